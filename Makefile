@@ -1,0 +1,48 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.DEFAULT_GOAL := help
+.PHONY: help run test lint bench
+
+help:
+	@echo "make run     serve Rollbook with a demo campaign"
+	@echo "make test    run the tests"
+	@echo "make lint    check style, types and layers"
+	@echo "make bench   run the benchmarks"
+	@echo 'Each installs what it needs in $(VENV). Pass options with ARGS="...".'
+
+run: $(VENV)/.runtime
+	$(BIN)/rollbook serve --demo $(ARGS)
+
+test: $(VENV)/.dev
+	$(BIN)/python -m pytest -n 2 --dist loadfile $(ARGS)
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(VENV)/.dev
+	$(BIN)/python -m benchmarks $(ARGS)
+
+# Each stamp is written last, so a step that was interrupted is done again.
+$(VENV)/.created:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
+		echo "Rollbook needs Python 3.11 or newer, and $(PYTHON) is $$($(PYTHON) -V 2>/dev/null || echo missing)."; \
+		echo "Install one, then name it: make $(MAKECMDGOALS) PYTHON=python3.11"; \
+		exit 1; } >&2
+	$(PYTHON) -m venv $(VENV)
+	@touch $@
+
+$(VENV)/.runtime: $(VENV)/.created pyproject.toml constraints.txt
+	@echo "Installing Rollbook in $(VENV)..."
+	@$(INSTALL) --editable .
+	@touch $@
+
+$(VENV)/.dev: $(VENV)/.created pyproject.toml constraints.txt
+	@echo "Installing Rollbook and its development tools in $(VENV)..."
+	@$(INSTALL) --editable '.[dev]'
+	@touch $(VENV)/.runtime $@
