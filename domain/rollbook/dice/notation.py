@@ -35,7 +35,7 @@ from rollbook.names import stat_key
 _LETTER = r"(?:[^\W\d]|[\u0300-\u036f])"
 _SHAPE = rf"[0-9]+|%|f{WORD_ENDS}"
 _DICE = re.compile(rf"([0-9]*) *[dw] *({_SHAPE})")
-_DICE_WITHOUT_SIDES = re.compile(rf"[0-9]* *[dw](?!{_LETTER}|['’]| +{_LETTER})")
+_DICE_WITHOUT_SIDES = re.compile(rf"[0-9]* *[dw](?!['’/]?{_LETTER}|/ | +{_LETTER})")
 # A hyphen is a minus, except before a word: `@sang-froid`, but `@str-1` and `@str-d4`.
 _STAT = re.compile(rf"(?:{_LETTER}|[0-9]|(?:-(?![dw] *(?:{_SHAPE}))|['’])(?={_LETTER}))+")
 _WORD = re.compile(rf"{_LETTER}+")
