@@ -1,15 +1,21 @@
 """The two languages that players read."""
 
-from typing import Literal, NamedTuple
+import re
+from typing import Literal
 
 Language = Literal["en", "fr"]
 
+_FRENCH_SPACE = re.compile(r" (?=[:;!?»%])|(?<=«) |(?<=n°) ")
 
-class Phrase(NamedTuple):
+
+class Phrase:
     """One thing to say, in English and in French. `{name}` marks a value to fill in."""
 
-    en: str
-    fr: str
+    __slots__ = ("en", "fr")
+
+    def __init__(self, en: str, fr: str) -> None:
+        self.en = en
+        self.fr = _FRENCH_SPACE.sub("\N{NO-BREAK SPACE}", fr)
 
     def say(self, language: Language, /, **values: object) -> str:
         """The phrase in one language. A value that is itself a phrase is said in it too."""
@@ -21,4 +27,7 @@ class Phrase(NamedTuple):
         )
 
     def fill(self, **values: object) -> "Phrase":
-        return Phrase(self.say("en", **values), self.say("fr", **values))
+        # Not through __init__: the values may be users' text, which stays as it was typed.
+        filled = object.__new__(Phrase)
+        filled.en, filled.fr = self.say("en", **values), self.say("fr", **values)
+        return filled

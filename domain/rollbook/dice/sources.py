@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import NotRequired, TypedDict
 
-from rollbook.refusal import Reason
+from rollbook.refusal import Reason, Refusal
 
 TOO_FEW_FACES = Reason(
     422,
@@ -24,6 +24,10 @@ IMPOSSIBLE_FACE = Reason(
     "face {position} is {face}, but this d{sides} shows {lowest} to {highest}",
     "la face n° {position} vaut {face}, mais ce d{sides} va de {lowest} à {highest}",
 )
+
+
+def is_about_faces(refusal: Refusal) -> bool:
+    return refusal.code in (TOO_FEW_FACES.code, IMPOSSIBLE_FACE.code)
 
 
 class Die(TypedDict):

@@ -1,0 +1,1 @@
+"""A campaign: its state, its entries, the fold, and how a command is decided."""

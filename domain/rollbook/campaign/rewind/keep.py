@@ -1,0 +1,57 @@
+"""An entry that can no longer be decided as it was keeps its recorded differences."""
+
+from collections import Counter
+
+from rollbook.campaign.character import Character, PoolEvent
+from rollbook.campaign.entry import Event
+from rollbook.campaign.fold import COMBAT_EVENTS, POOL_EVENTS, ROLL_EVENTS
+from rollbook.campaign.table import Table
+
+
+def keep_differences(table: Table, events: list[Event]) -> None:
+    """Pools move by what they moved, within their bounds, and the rules follow from there.
+
+    So what merely followed from a pool, such as falling at 0 health, is not copied.
+    """
+    campaign = table.campaign
+    moved: Counter[tuple[str, str]] = Counter()
+    causes: dict[tuple[str, str], PoolEvent] = {}
+    for event in events:
+        type, id = event["type"], event.get("character")
+        is_whole_sheet = type in ("character_created", "character_shown")
+        if event.get("follows") or (id and id not in campaign.characters and not is_whole_sheet):
+            continue
+        if type in POOL_EVENTS:
+            moved[event["character"], event["pool"]] += event["after"] - event["before"]
+            causes.setdefault((event["character"], event["pool"]), type)
+        elif type == "condition_changed":
+            by = event["after"] - event["before"]
+            Character(table, event["character"]).owe(event["condition"], by)
+        elif type == "time_passed":
+            table.announce(type, after=campaign.minute + event["after"] - event["before"])
+        elif type == "options_changed":
+            changed = {k: v for k, v in event["after"].items() if v != event["before"].get(k)}
+            table.announce(type, after=campaign.options | changed)
+        elif type in ("turn_passed", "combat_changed") and campaign.combat is None:
+            continue
+        elif _has_its_characters(table, event):
+            table.record(event, None)
+    for (id, pool), by in moved.items():
+        if pool in campaign.characters[id].pools:
+            Character(table, id).move(pool, by, causes[id, pool])
+    for id in {event["character"] for event in events if event["type"] == "character_updated"}:
+        for name in campaign.characters[id].pools if id in campaign.characters else ():
+            Character(table, id).move(name, 0, "pool_adjusted")
+
+
+def _has_its_characters(table: Table, event: Event) -> bool:
+    after = event.get("after")
+    if table.memory.past.partial or not after:
+        return True
+    if event["type"] in COMBAT_EVENTS:
+        needed = after["order"]
+    elif event["type"] in ROLL_EVENTS:
+        needed = [after[role] for role in ("character", "target") if role in after]
+    else:
+        return True
+    return all(id in table.campaign.characters for id in needed)

@@ -1,0 +1,114 @@
+"""A campaign as it stands after some entry: sheets, and a bounded set of open items."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rollbook.campaign.audience import Audience, Viewer, Visibility
+from rollbook.campaign.roll import Roll
+from rollbook.campaign.sheet import Sheet
+
+Role = Literal["gm", "player", "spectator", "bot"]
+
+
+class Member(Struct, frozen=True, omit_defaults=True):
+    id: str
+    role: Role
+    name: str = ""  # for display: rules never read it
+    removed: bool = False
+    invited: bool = False  # their token only serves to fetch a real one
+
+    @property
+    def viewer(self) -> Viewer:
+        return Viewer(self.id, self.role == "gm")
+
+
+# The author of what the command line writes: a reseal, an import, a GM's lost token.
+OPERATOR = Member("operator", "gm")
+
+
+class Seal(Struct, frozen=True, array_like=True):
+    hash: str
+    salt: str
+
+
+class Combat(Struct, frozen=True, omit_defaults=True):
+    order: list[str]
+    turn: str
+    round: int
+    ranks: dict[str, list[int]] = {}  # initiative, then what breaks its ties
+
+
+class Call(Struct, frozen=True, omit_defaults=True):
+    command: dict[str, Any]
+    character: str | None = None
+    thrower: str | None = None
+    visibility: Visibility = "public"
+    reader: str | None = None
+
+    @property
+    def audience(self) -> Audience:
+        return Audience(self.visibility, self.reader)
+
+
+class Dispute(Struct, frozen=True):
+    entry: int
+    by: str
+
+
+class Campaign(Struct):
+    """Only the fold changes it, and only on a `fork`: a published state is never touched."""
+
+    id: str
+    seq: int = 0
+    name: str = ""
+    system: str = ""
+    public_key: str = ""
+    options: dict[str, Any] = {}
+    session: int | None = None
+    sessions: int = 0
+    minute: int = 0
+    combat: Combat | None = None
+    members: dict[str, Member] = {}
+    tokens: dict[str, str] = {}  # member by token hash
+    seals: dict[str, Seal] = {}
+    characters: dict[str, Sheet] = {}
+    seen: dict[str, str] = {}  # names of the hidden characters that the table has met
+    rolls: dict[int, Roll] = {}  # open or waiting; the others are recalled from the ledger
+    open: dict[str, int] = {}  # each character's roll that still takes spends
+    calls: dict[int, Call] = {}
+    disputes: dict[int, Dispute] = {}
+
+    def fork(self) -> "Campaign":
+        """A copy to fold into. The fold replaces the rarely changed mappings whole."""
+        return replace(
+            self,
+            seals=self.seals.copy(),
+            characters=self.characters.copy(),
+            rolls=self.rolls.copy(),
+            open=self.open.copy(),
+        )
+
+    @property
+    def names(self) -> dict[str, str]:
+        return self.seen | {id: sheet.name for id, sheet in self.characters.items()}
+
+    def author(self, id: str) -> Member:
+        """Who wrote an entry. The first entry's author is the GM that it creates."""
+        if id == OPERATOR.id:
+            return OPERATOR
+        return self.members[id] if self.members else Member(id, "gm")
+
+    def as_seen_by(self, viewer: Viewer) -> "Campaign":
+        if viewer.is_gm:
+            return self
+        rolls = {seq: roll for seq, roll in self.rolls.items() if viewer.reads(roll.audience)}
+        return replace(
+            self,
+            tokens={},
+            characters={id: sheet for id, sheet in self.characters.items() if not sheet.hidden},
+            rolls=rolls,
+            open={id: seq for id, seq in self.open.items() if seq in rolls},
+            calls={seq: call for seq, call in self.calls.items() if viewer.reads(call.audience)},
+        )

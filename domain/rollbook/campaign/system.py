@@ -1,0 +1,142 @@
+"""What a rule system is. Subclass `RuleSystem`, and override what the game does differently."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol, runtime_checkable
+
+from rollbook.campaign.command import Command
+from rollbook.campaign.fields import Expression, Fields
+from rollbook.campaign.reasons import INVALID
+from rollbook.campaign.sheet import Pool, Sheet
+from rollbook.language import Phrase
+
+if TYPE_CHECKING:
+    from rollbook.campaign.character import Character
+    from rollbook.campaign.table import Table
+
+Settings = Mapping[str, Any]
+
+SHARED_STATS = ("armour", "defence", "initiative")
+
+
+class Play(Protocol):
+    """Sends a command as "gm", "p1" or "p2", and returns the entry as the API shows it.
+
+    A command that the state refuses returns None, since real dice decide what may follow.
+    """
+
+    def __call__(self, who: str, type: str, /, **fields: Any) -> dict[str, Any] | None: ...
+
+
+class Options(Fields):
+    physical_dice: Literal["gm", "everyone", "nobody"] = "gm"
+
+
+class Weapon(Fields):
+    damage: Expression | None = None
+    ranged: bool = False
+
+
+@runtime_checkable
+class RuleSystem(Protocol):
+    name: ClassVar[str]
+    version: ClassVar[int] = 1  # a change of rules is a new version, installed beside the old
+    title: ClassVar[Phrase]
+    summary: ClassVar[Phrase]
+    commands: ClassVar[Sequence[type[Command]]] = ()
+    options: ClassVar[type[Options]] = Options
+    weapon: ClassVar[type[Weapon]] = Weapon
+    # How the game's keys read: stats, pools, conditions, effects, outcomes, fields and options.
+    words: ClassVar[Mapping[str, Phrase]] = {}
+
+    required_stats: ClassVar[Sequence[str]] = ()
+    stats_option: ClassVar[str | None] = None  # the option that lists the stats, if one does
+    required_pools: ClassVar[Sequence[str]] = ("health",)
+    default_skills: ClassVar[Mapping[str, int]] = {}
+    ranks: ClassVar[Sequence[str]] = ()  # what a skill may be, where skills are not numbers
+    owed_conditions: ClassVar[Sequence[str]] = ()  # those that stack
+
+    def demo(self, play: Play) -> None:
+        """Play a short session for `rollbook serve --demo`."""
+
+    # The sheet
+
+    def stat_names(self, options: Settings) -> Collection[str] | None:
+        """The game's own stats, in the order of its sheet. None allows any."""
+        return self.required_stats
+
+    def default_stats(self, sheet: Sheet, options: Settings) -> dict[str, int]:
+        """The stats that a character has unless given. `sheet` holds only what was given."""
+        return {}
+
+    def default_pools(self, sheet: Sheet, options: Settings) -> dict[str, Pool]:
+        """The same for pools, as they start. `sheet` holds the pools whose maximum was given."""
+        return {}
+
+    def number_is_value(self, pool: str, options: Settings) -> bool:
+        """Whether a bare number given for this pool leaves its maximum to the system."""
+        return False
+
+    def effects(self, sheet: Sheet, minute: int, options: Settings) -> list[dict[str, Any]]:
+        """What will bear on the next command: each has a `type`, worded by `effect.TYPE`."""
+        return [
+            {"type": name.partition(":")[0], **data}
+            for name, data in sorted(sheet.effects.items())
+            if not name.startswith("_")
+        ]
+
+    # Pools
+
+    def floor(self, pool: str, options: Settings) -> int:
+        return 0
+
+    def check_restorable(self, pool: str) -> None:
+        """Refuse if nothing may ever give points back to this pool."""
+
+    def check_woundable(self, pool: str) -> None:
+        """Refuse if `wound` and `heal` do not take this pool."""
+
+    def wound(self, who: Character, pool: str, amount: int) -> None:
+        who.lose(pool, amount, "wounded")
+
+    def pool_changed(self, who: Character, pool: str, before: Pool | None) -> None:
+        """What follows from a pool's new value or maximum, whatever changed it."""
+        if pool != "health":
+            return
+        is_zero, was_zero = who.pool(pool).value == 0, before is not None and before.value == 0
+        if is_zero != was_zero:
+            who.set_condition("down", is_zero)
+
+    def condition_set(self, who: Character, condition: str, present: bool) -> None:
+        """The GM's `set_condition`."""
+        who.set_condition(condition, present)
+
+    # The clock
+
+    def time_passes(self, who: Character, minutes: int) -> None:
+        """The clock has just moved by that much."""
+
+    def rest(self, who: Character, hours: int) -> None:
+        """What a rest gives back, beyond the passing of time."""
+
+    # Combat
+
+    def initiative(self, who: Character) -> list[int] | None:
+        """Roll initiative: the total, then what breaks ties. None keeps the listed order."""
+        return None
+
+    def turn_passed(self, table: Table) -> None:
+        """A turn has just ended."""
+
+    def combat_ended(self, table: Table) -> None:
+        """The combat has just ended."""
+
+
+def vet_skill(system: RuleSystem, name: str, value: int | str) -> None:
+    if system.ranks and value not in system.ranks:
+        problem = Phrase("must be a rank: {ranks}", "doit être un degré de maîtrise : {ranks}")
+        raise INVALID(field=f"skills.{name}", problem=problem.fill(ranks=", ".join(system.ranks)))
+    if not system.ranks and not isinstance(value, int):
+        problem = Phrase("must be a whole number", "doit être un nombre entier")
+        raise INVALID(field=f"skills.{name}", problem=problem)

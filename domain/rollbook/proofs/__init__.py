@@ -1,0 +1,1 @@
+"""The bytes that are hashed and signed. docs/proofs.md specifies them."""

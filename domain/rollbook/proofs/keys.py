@@ -1,0 +1,29 @@
+"""All that derives from a campaign's private seed."""
+
+import hmac
+
+from nacl.signing import SigningKey
+
+from rollbook.proofs.hashes import tag
+from rollbook.proofs.receipts import Receipt, signed_bytes
+
+SEED_BYTES = 32
+
+
+class Keys:
+    def __init__(self, seed: bytes) -> None:
+        self._seed = seed
+        self._signing = SigningKey(self.derive("signing-key", ""))
+        self.public_key = bytes(self._signing.verify_key).hex()
+
+    def derive(self, purpose: str, text: str) -> bytes:
+        return hmac.digest(self._seed, tag(purpose) + text.encode(), "sha256")
+
+    def secret(self, member: str, salt: str) -> bytes:
+        """A member's dice secret. The salt is that of the entry which sealed it, so an entry
+        written again after a restored backup never seals the same secret twice."""
+        return self.derive("secret", f"{member}\n{salt}")
+
+    def receipt(self, campaign: str, seq: int, header_hash: str) -> str:
+        signature = self._signing.sign(signed_bytes(campaign, seq, header_hash)).signature
+        return str(Receipt(campaign, seq, header_hash, signature.hex()))

@@ -1,0 +1,82 @@
+"""All that a rule system needs. This module is public: see docs/writing-a-system.md."""
+
+from rollbook.campaign.character import Character
+from rollbook.campaign.command import Chances, CheckCommand, Command, DiceCommand, RollCommand
+from rollbook.campaign.fields import (
+    Amount,
+    CharacterId,
+    Expression,
+    Fields,
+    Key,
+    Number,
+    Points,
+    PoolName,
+    Seq,
+    SkillName,
+    Statement,
+    StatName,
+    WeaponName,
+)
+from rollbook.campaign.reasons import GM_ONLY, INVALID, unknown
+from rollbook.campaign.roll import (
+    OUTCOMES,
+    Outcome,
+    Roll,
+    Term,
+    by_margin,
+    given,
+    modifier,
+    total_of,
+)
+from rollbook.campaign.rolling import edge
+from rollbook.campaign.sheet import Pool, Sheet
+from rollbook.campaign.system import Options, Play, RuleSystem, Settings, Weapon
+from rollbook.campaign.table import Table
+from rollbook.dice.sources import Dice
+from rollbook.language import Phrase
+from rollbook.refusal import Reason
+
+__all__ = [
+    "GM_ONLY",
+    "INVALID",
+    "OUTCOMES",
+    "Amount",
+    "Chances",
+    "Character",
+    "CharacterId",
+    "CheckCommand",
+    "Command",
+    "Dice",
+    "DiceCommand",
+    "Expression",
+    "Fields",
+    "Key",
+    "Number",
+    "Options",
+    "Outcome",
+    "Phrase",
+    "Play",
+    "Points",
+    "Pool",
+    "PoolName",
+    "Reason",
+    "Roll",
+    "RollCommand",
+    "RuleSystem",
+    "Seq",
+    "Settings",
+    "Sheet",
+    "SkillName",
+    "StatName",
+    "Statement",
+    "Table",
+    "Term",
+    "Weapon",
+    "WeaponName",
+    "by_margin",
+    "edge",
+    "given",
+    "modifier",
+    "total_of",
+    "unknown",
+]

@@ -1,0 +1,1 @@
+"""The rule systems that ship with Rollbook. They use only `rollbook.rules`, like any other."""
