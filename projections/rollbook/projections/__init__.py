@@ -1,0 +1,1 @@
+"""What is read from a ledger: functions of entries, with no HTTP and no database."""
