@@ -1,0 +1,129 @@
+"""Who is asking. Every route under a campaign starts here."""
+
+import re
+from typing import Annotated, Literal, NamedTuple
+
+from fastapi import Depends, Header, Query, Request
+from fastapi.security import HTTPBearer
+
+from rollbook.api.replies import language_of
+from rollbook.api.service import service_of
+from rollbook.campaign.audience import Viewer
+from rollbook.campaign.reasons import UNKNOWN_MEMBER
+from rollbook.campaign.state import Campaign, Member
+from rollbook.ledger.head import Head
+from rollbook.ledger.ledger import UNKNOWN_CAMPAIGN
+from rollbook.projections.paging import Page
+from rollbook.projections.reader import Reader
+from rollbook.proofs.hashes import token_hash
+from rollbook.refusal import Reason
+
+LAST_SEQ = 2**53 - 1
+
+NO_TOKEN = Reason(
+    401, "no_token", "send Authorization: Bearer TOKEN", "envoyez Authorization: Bearer JETON"
+)
+NOT_A_BOT = Reason(
+    403,
+    "not_a_bot",
+    "only a bot may send Rollbook-Member, and only for a player",
+    "seul un bot peut envoyer Rollbook-Member, et seulement pour un joueur",
+)
+
+_CAMPAIGN_ID = re.compile(r"[0-9a-f-]{36}")
+
+
+class Caller(NamedTuple):
+    member: Member  # whose rights apply
+    via: str | None  # the bot that acts for them
+
+
+class Credentials:
+    def __init__(self, request: Request) -> None:
+        self.token = bearer_token(request)
+        self.hash = token_hash(self.token)
+        self.campaign: str = request.path_params["id"]
+        self._acting_for = request.headers.get("rollbook-member")
+        if not _CAMPAIGN_ID.fullmatch(self.campaign):
+            raise UNKNOWN_CAMPAIGN()
+
+    def caller(self, campaign: Campaign, invited: bool = False) -> Caller:
+        """An invitation is a token that only serves to join."""
+        member = campaign.members.get(campaign.tokens.get(self.hash, ""))
+        if member is None or member.invited != invited:
+            raise UNKNOWN_CAMPAIGN()
+        if self._acting_for is None:
+            return Caller(member, None)
+        if member.role != "bot":
+            raise NOT_A_BOT()
+        player = campaign.members.get(self._acting_for)
+        if player is None or player.removed:
+            raise UNKNOWN_MEMBER(id=self._acting_for[:100])
+        if player.role != "player":
+            raise NOT_A_BOT()
+        return Caller(player, member.id)
+
+
+def bearer_token(request: Request) -> str:
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    if scheme.lower() != "bearer" or not token.strip():
+        raise NO_TOKEN()
+    return token.strip()
+
+
+def reader_for(request: Request, head: Head, viewer: Viewer) -> Reader:
+    ledger = service_of(request).ledger
+    rules = ledger.shelf.get(head.campaign.system)
+    return Reader(head.book(ledger.database), viewer, rules, language_of(request), head.sign)
+
+
+class Visit(NamedTuple):
+    caller: Caller
+    reader: Reader
+    head: Head
+
+
+bearer = HTTPBearer(auto_error=False, description="A member's token.")
+
+
+async def _visit(
+    request: Request,
+    id: str,
+    _token: Annotated[object, Depends(bearer)],
+    lang: Literal["en", "fr"] | None = None,
+    rollbook_member: Annotated[
+        str | None, Header(description="The player that a bot acts for.")
+    ] = None,
+) -> Visit:
+    credentials = Credentials(request)
+    head = await service_of(request).ledger.head(id)
+    caller = credentials.caller(head.campaign)
+    return Visit(caller, reader_for(request, head, caller.member.viewer), head)
+
+
+Visiting = Annotated[Visit, Depends(_visit)]
+
+
+async def _reader(visit: Visiting) -> Reader:
+    return visit.reader
+
+
+Limit = Annotated[int, Query(ge=1, le=1_000)]
+Order = Literal["asc", "desc"]
+At = Annotated[
+    int | None, Query(ge=0, le=LAST_SEQ, description="As it stood just after this entry.")
+]
+
+
+async def _page(
+    after: Annotated[
+        int | None, Query(ge=0, le=LAST_SEQ, description="The last page's `next`.")
+    ] = None,
+    limit: Limit = 100,
+    order: Order = "asc",
+) -> Page:
+    return Page(after, limit, order == "desc")
+
+
+Reading = Annotated[Reader, Depends(_reader)]
+Paging = Annotated[Page, Depends(_page)]

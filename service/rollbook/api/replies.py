@@ -1,0 +1,104 @@
+"""Replies: JSON, text to paste, and RFC 9457 problem documents."""
+
+import logging
+from http import HTTPStatus
+from typing import Any
+
+import msgspec
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+
+from rollbook.campaign.fields import explain
+from rollbook.language import Language
+from rollbook.refusal import Reason, Refusal
+from rollbook.store.database import Away, Unusable
+
+log = logging.getLogger("rollbook")
+
+DATABASE_AWAY = Reason(
+    503,
+    "database_away",
+    "the database is not answering; a write may or may not have been recorded, "
+    "so send it again with the same Idempotency-Key",
+    "la base de données ne répond pas ; une écriture a pu aboutir ou non : "
+    "renvoyez-la avec la même Idempotency-Key",
+)
+NO_ROUTE = Reason(
+    404, "no_such_route", "there is nothing at this address", "il n’y a rien à cette adresse"
+)
+WRONG_METHOD = Reason(
+    405,
+    "wrong_method",
+    "this address does not take {method}",
+    "cette adresse n’accepte pas {method}",
+)
+BUG = Reason(
+    500,
+    "internal_error",
+    "something went wrong in the server; its log says what",
+    "une erreur s’est produite dans le serveur ; son journal en donne la cause",
+)
+
+# Sorted, so that a reply is the same whether its entry came from memory or from the database.
+encode = msgspec.json.Encoder(order="sorted").encode
+
+PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+
+
+def json_reply(content: Any, status: int = 200, headers: dict[str, str] | None = None) -> Response:
+    return Response(encode(content), status, PRIVATE | (headers or {}), "application/json")
+
+
+def language_of(request: Request) -> Language:
+    if b"lang=" in request.scope["query_string"]:
+        return "fr" if request.query_params.get("lang") == "fr" else "en"
+    best: tuple[float, Language] = (0, "en")
+    for choice in request.headers.get("accept-language", "").lower().split(",")[:20]:
+        tag, _, weight = choice.replace(" ", "").partition(";q=")
+        if (language := tag.partition("-")[0]) in ("en", "fr"):
+            try:
+                if (quality := float(weight or 1)) > best[0]:
+                    best = quality, "fr" if language == "fr" else "en"
+            except ValueError:
+                continue
+    return best[1]
+
+
+def problem(request: Request, refusal: Refusal, headers: Any = None) -> Response:
+    status, headers = refusal.status, {**PRIVATE, **(headers or {})}
+    if status == 401:
+        headers["WWW-Authenticate"] = "Bearer"
+    if status in (429, 503):
+        headers["Retry-After"] = str(refusal.values.get("seconds", 1))
+    document = {
+        "type": "about:blank",
+        "title": HTTPStatus(status).phrase,
+        "status": status,
+        "code": refusal.code,
+        "detail": refusal.detail.say(language_of(request)).encode(errors="replace").decode(),
+    }
+    document |= {
+        name: refusal.values[name] for name in ("column", "field") if name in refusal.values
+    }
+    return Response(encode(document), status, headers, "application/problem+json")
+
+
+def answer_errors_with_problems(app: FastAPI) -> None:
+    async def handle(request: Request, error: Exception) -> Response:
+        if isinstance(error, Refusal):
+            return problem(request, error)
+        if isinstance(error, RequestValidationError):
+            return problem(request, explain([e | {"loc": e["loc"][1:]} for e in error.errors()]))
+        if isinstance(error, HTTPException):
+            refusal = (
+                WRONG_METHOD(method=request.method) if error.status_code == 405 else NO_ROUTE()
+            )
+            return problem(request, refusal, error.headers)
+        if isinstance(error, Away | Unusable):
+            log.warning("database away: %s", error)
+            return problem(request, DATABASE_AWAY())
+        return problem(request, BUG())
+
+    for kind in (Refusal, RequestValidationError, HTTPException, Away, Unusable, Exception):
+        app.add_exception_handler(kind, handle)

@@ -1,0 +1,69 @@
+"""Entries, their audits, and sessions."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query, Response
+from fastapi.responses import StreamingResponse
+
+from rollbook.api import shapes
+from rollbook.api.callers import LAST_SEQ, Paging, Reading
+from rollbook.api.openapi import gives
+from rollbook.api.replies import PRIVATE, json_reply
+from rollbook.projections import replay
+from rollbook.projections.audit import audit
+from rollbook.projections.entries import list_entries, proof_of, show_entries
+from rollbook.projections.markup import MARKUPS
+from rollbook.projections.transcript import entry_line, session_transcript
+
+router = APIRouter(prefix="/v1/campaigns/{id}", tags=["History"])
+
+Format = Literal["json", "markdown", "bbcode"]
+TEXTS = ("text/markdown", "text/plain")
+Filter = Annotated[str | None, Query(max_length=100)]
+
+
+@router.get("/entries", responses=gives(shapes.Listing[shapes.Entry]))
+def get_entries(
+    reader: Reading,
+    page: Paging,
+    session: Annotated[int | None, Query(ge=1, le=LAST_SEQ)] = None,
+    character: Filter = None,
+    type: Filter = None,
+) -> Response:
+    """Entries, oldest first. `type` is a command's."""
+    return json_reply(list_entries(reader, page, session, character, type))
+
+
+@router.get("/entries/{seq}", responses=gives(shapes.Entry, 200, *TEXTS))
+def get_entry(reader: Reading, seq: int, format: Format = "json", proof: bool = False) -> Response:
+    """One entry, also as a line to paste. `proof` adds its header and its readable parts."""
+    entry = reader.entry(seq)
+    if markup := MARKUPS.get(format):
+        return Response(entry_line(reader, entry, markup) + "\n", 200, PRIVATE, markup.media_type)
+    view = show_entries(reader, [entry])[0]
+    return json_reply(
+        view | {"proof": proof_of(entry), "receipt": reader.sign(entry)} if proof else view
+    )
+
+
+@router.get("/entries/{seq}/audit", responses=gives(shapes.Audit))
+def get_audit(reader: Reading, seq: int) -> Response:
+    """The entry checked again: chain, seals, dice and rules, with each die and each term."""
+    return json_reply(audit(reader, seq))
+
+
+@router.get("/sessions")
+def get_sessions(reader: Reading, page: Paging) -> Response:
+    """Sessions, with their titles and their first and last entries."""
+    return json_reply(replay.list_sessions(reader, page))
+
+
+@router.get(
+    "/sessions/{number}/replay", responses=gives(shapes.Listing[shapes.ReplayedEntry], 200, *TEXTS)
+)
+def get_replay(reader: Reading, number: int, page: Paging, format: Format = "json") -> Response:
+    """A session's entries with the sheets that each changed, or its whole transcript."""
+    if markup := MARKUPS.get(format):
+        transcript = session_transcript(reader, number, markup)
+        return StreamingResponse(transcript, 200, PRIVATE, markup.media_type)
+    return json_reply(replay.replay(reader, number, page))

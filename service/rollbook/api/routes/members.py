@@ -1,0 +1,88 @@
+"""Members and their tokens. Each change is an entry."""
+
+from fastapi import APIRouter, Response
+from fastapi import Request as HttpRequest
+
+from rollbook.api import shapes
+from rollbook.api.callers import NOT_A_BOT
+from rollbook.api.openapi import MEMBER, a_write, gives
+from rollbook.api.replies import json_reply
+from rollbook.api.writing import Write
+from rollbook.campaign.decide import check_role
+from rollbook.campaign.entry import Json
+from rollbook.campaign.fields import Fields, validated
+from rollbook.campaign.reasons import UNKNOWN_MEMBER
+from rollbook.campaign.scribe import Request
+from rollbook.ledger.keeping import keepers_request, new_member_id, new_token
+
+router = APIRouter(prefix="/v1/campaigns/{id}", tags=["Members"])
+_TOKEN = gives(shapes.MemberToken, 201)
+
+
+@router.post("/members", status_code=201, responses=_TOKEN, openapi_extra=a_write(body="NewMember"))
+async def add_member(request: HttpRequest) -> Response:
+    """Add a member, and get their token (GM)."""
+    return await _issue(request, "add_member")
+
+
+@router.post(
+    "/members/{member}/token", status_code=201, responses=_TOKEN, openapi_extra=a_write(MEMBER)
+)
+async def replace_token(request: HttpRequest) -> Response:
+    """A new token in place of the old (the member themself, or a GM)."""
+    return await _issue(request, "replace_token")
+
+
+@router.delete("/members/{member}", openapi_extra=a_write(MEMBER))
+async def remove_member(request: HttpRequest) -> Response:
+    """Remove a member (GM). Their entries and characters stay."""
+
+    def prepare(write: Write, body: Json) -> Request:
+        command = _command(write, request, "remove_member", body)
+        return keepers_request(write.rules, write.caller.member, command)
+
+    entry, head = await Write(request).submit(prepare, body_is_optional=True)
+    return json_reply(
+        {"id": entry.command["member"], "seq": entry.seq, "receipt": head.sign(entry)}
+    )
+
+
+async def _issue(
+    request: HttpRequest, type: str, *, invited: bool = False, joining: bool = False
+) -> Response:
+    write, fresh = Write(request, invited=joining), new_token()
+
+    def token_for(member: str) -> str:
+        if write.key is None:
+            return fresh
+        # A retry must get the same token, though none is stored: so it derives from the caller's.
+        source = f"{write.credentials.token}\n{member}\n{write.key}"
+        return new_token(write.head.keys.derive("issued-token", source))
+
+    def prepare(write: Write, body: Json) -> Request:
+        command = _command(write, request, type, body)
+        if invited:
+            command["invited"] = True
+        return keepers_request(
+            write.rules, write.caller.member, command, token_for(command["member"])
+        )
+
+    entry, head = await write.submit(prepare, body_is_optional=type != "add_member")
+    member = entry.command["member"]
+    issued = {"id": member, "invitation" if invited else "token": token_for(member)}
+    return json_reply(issued | {"seq": entry.seq, "receipt": head.sign(entry)}, 201)
+
+
+def _command(write: Write, request: HttpRequest, type: str, body: Json) -> Json:
+    author = write.caller.member
+    if write.caller.via:
+        raise NOT_A_BOT()  # or a bot could take a player's token for itself
+    check_role(author, write.rules.kinds[type], type)
+    if type == "add_member":
+        new = validated(shapes.NewMember, body)
+        return {"type": type, "member": new_member_id(), "role": new.role, "member_name": new.name}
+    validated(Fields, body)
+    member = request.path_params.get("member", author.id)
+    if len(member) > len(author.id):
+        raise UNKNOWN_MEMBER(id=member[:100])
+    return {"type": type, "member": member}

@@ -1,0 +1,95 @@
+"""What every write shares: who may, how fast, `Idempotency-Key` and `If-Match`."""
+
+import re
+from collections.abc import Callable
+
+from fastapi import Request as HttpRequest
+
+from rollbook.api.bodies import read_json
+from rollbook.api.callers import Caller, Credentials
+from rollbook.api.service import service_of
+from rollbook.campaign.entry import Json
+from rollbook.campaign.reasons import INVALID
+from rollbook.campaign.rules import Rules
+from rollbook.campaign.scribe import Request
+from rollbook.campaign.state import Campaign
+from rollbook.language import Phrase
+from rollbook.ledger.draft import Accepted, Job
+from rollbook.ledger.head import Head
+from rollbook.proofs.canonical import canonical
+from rollbook.proofs.hashes import request_hashes
+from rollbook.refusal import Refusal
+
+MOST_KEY_CHARACTERS = 255
+
+_SEQS = re.compile(r'"?[0-9]{1,16}"?(\s*,\s*"?[0-9]{1,16}"?)*')
+_NOT_A_SEQ = Phrase(
+    'must be a seq in quotes, such as "12"', 'doit être un numéro entre guillemets : "12"'
+)
+_BAD_KEY = Phrase("must have 1 to {most} characters", "doit compter de 1 à {most} caractères")
+
+# Checks the caller's role, then the body.
+Prepare = Callable[["Write", Json], Request]
+
+
+class Write:
+    """One write, from its headers to its entry."""
+
+    caller: Caller
+    head: Head
+    rules: Rules
+
+    def __init__(self, http: HttpRequest, invited: bool = False) -> None:
+        self.credentials = Credentials(http)
+        self.key = http.headers.get("idempotency-key")
+        self._http = http
+        self._service = service_of(http)
+        self._invited = invited
+
+    async def submit(self, prepare: Prepare, body_is_optional: bool = False) -> Accepted:
+        await self._identify()
+        self._service.rate_limit.take(self.credentials.hash)
+        try:
+            body = await read_json(self._http, body_is_optional)
+            request = prepare(self, body)
+            if_match = self._if_match()
+            self._add_key(request, body)
+        except Refusal:
+            await self._identify(fresh=True)  # a token revoked elsewhere comes before any 422
+            raise
+        request.via = self.caller.via
+
+        def still_allowed(campaign: Campaign) -> Request:
+            self.credentials.caller(campaign, self._invited)
+            return request
+
+        job = Job(still_allowed, request.hashes["key"] if request.hashes else None, if_match)
+        return await self._service.ledger.submit(self.credentials.campaign, job)
+
+    async def _identify(self, fresh: bool = False) -> None:
+        ledger, id = self._service.ledger, self.credentials.campaign
+        cached = None if fresh else ledger.cached(id)
+        self.head = cached or await ledger.head(id)
+        try:
+            self.caller = self.credentials.caller(self.head.campaign, self._invited)
+        except Refusal:
+            if cached is None:
+                raise
+            await self._identify(fresh=True)
+        self.rules = ledger.shelf.get(self.head.campaign.system)
+
+    def _if_match(self) -> frozenset[int] | None:
+        header = self._http.headers.get("if-match", "*").strip()
+        if header == "*":
+            return None
+        if not _SEQS.fullmatch(header):
+            raise INVALID(field="If-Match", problem=_NOT_A_SEQ)
+        return frozenset(map(int, re.findall("[0-9]+", header)))
+
+    def _add_key(self, request: Request, body: Json) -> None:
+        if self.key is None:
+            return
+        if not 1 <= len(self.key) <= MOST_KEY_CHARACTERS:
+            raise INVALID(field="Idempotency-Key", problem=_BAD_KEY.fill(most=MOST_KEY_CHARACTERS))
+        asked = canonical([request.sent["type"], self._http.path_params.get("member"), body])
+        request.hashes = request_hashes(self.caller.member.id, self.key, asked)

@@ -1,0 +1,106 @@
+"""`rollbook serve`."""
+
+import ipaddress
+import os
+import socket
+import sys
+from typing import Annotated
+
+import typer
+
+from rollbook.cli.opening import DatabaseOption, opened, read_settings
+from rollbook.cli.operate import PANEL
+from rollbook.cli.terminal import fail, safe
+
+app = typer.Typer()
+
+
+@app.command(rich_help_panel=PANEL)
+def serve(
+    host: Annotated[
+        str | None, typer.Option(help="Default: 127.0.0.1, or every address with --open.")
+    ] = None,
+    port: Annotated[int, typer.Option(min=0, max=65535)] = 8000,
+    database: DatabaseOption = None,
+    workers: Annotated[int, typer.Option(min=1)] = 1,
+    demo: Annotated[
+        bool, typer.Option("--demo", help="Add a short campaign in each system.")
+    ] = False,
+    open_: Annotated[
+        bool,
+        typer.Option("--open", help="Listen beyond this machine with no ROLLBOOK_ADMIN_TOKEN."),
+    ] = False,
+) -> None:
+    """Serve the API and the web table."""
+    import uvicorn
+
+    settings = read_settings(database)
+    host = host or ("0.0.0.0" if open_ else "127.0.0.1")
+    if not (open_ or settings.admin_token or _is_loopback(host)):
+        fail(
+            f"anyone who reaches {host} could create campaigns: "
+            "set ROLLBOOK_ADMIN_TOKEN, or allow it with --open"
+        )
+    _check_free(host, port)
+    _prepare(database)
+    shown = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+    url = f"http://{shown}:{port}"
+    print(f"Rollbook is at {url} and its API is described at {url}/docs")
+    if demo:
+        _show_demos(database, url)
+    sys.stdout.flush()
+    os.environ["ROLLBOOK_DATABASE"] = settings.database  # for the workers
+    uvicorn.run(
+        "rollbook.api.app:create_app",
+        factory=True,
+        host=host,
+        port=port,
+        workers=workers,
+        access_log=False,
+        log_level=settings.log_level,
+        server_header=False,
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=10,
+    )
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def _check_free(host: str, port: int) -> None:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        socket.create_server((host, port), family=family).close()
+    except OSError as error:
+        why = (error.strerror or "").partition(" (")[0]
+        fail(f"cannot listen on {host}:{port} ({why}): try another --port or --host")
+
+
+def _prepare(database: str | None) -> None:
+    """A database that is wrong stops us now. One that is only away is waited for."""
+    from rollbook.store.database import Away
+
+    with opened(database, create=True) as (ledger, _):
+        try:
+            ledger.database.prepare()
+        except Away as error:
+            print(f"rollbook: waiting for the database: {safe(error)}", file=sys.stderr)
+
+
+def _show_demos(database: str | None, url: str) -> None:
+    from rollbook.demo import open_demos
+
+    with opened(database) as (ledger, loop):
+        demos = open_demos(ledger, loop)
+    print("\nDemo campaigns, with their GM's token:")
+    for each in demos:
+        print(f"  {each.system:12} {each.id}  {each.token}")
+    for first in demos[:1]:
+        replay = f"{url}/v1/campaigns/{first.id}/sessions/1/replay?format=markdown"
+        print(
+            f"\nNext, read a session:\n  curl -H 'Authorization: Bearer {first.token}' '{replay}'\n"
+        )

@@ -1,0 +1,138 @@
+"""SQLite: one file, no set-up."""
+
+import sqlite3
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from eventsourcing.persistence import AggregateRecorder, IntegrityError
+from eventsourcing.sqlite import (
+    SQLiteAggregateRecorder,
+    SQLiteConnection,
+    SQLiteConnectionPool,
+    SQLiteDatastore,
+)
+
+from rollbook.store.database import Away, Database, Row, Transaction, Unusable, marks
+
+LOCK_SECONDS = 3
+
+# With a rowid, unlike the library's own table: rows of this size would each take a page.
+_STREAM = """(
+    originator_id TEXT NOT NULL, originator_version INTEGER NOT NULL,
+    topic TEXT NOT NULL, state BLOB NOT NULL,
+    PRIMARY KEY (originator_id, originator_version))"""
+
+_VERSION_1 = (
+    f"CREATE TABLE rollbook_entries {_STREAM}",
+    "CREATE TABLE rollbook_seeds (campaign TEXT PRIMARY KEY, seed BLOB NOT NULL) WITHOUT ROWID",
+    *(
+        f"""CREATE TRIGGER {table}_no_{change.lower()} BEFORE {change} ON {table}
+        BEGIN SELECT RAISE(ABORT, '{table} is append-only'); END"""
+        for table in ("rollbook_entries", "rollbook_seeds")
+        for change in ("UPDATE", "DELETE")
+    ),
+    # This also stops INSERT OR REPLACE, which fires no DELETE trigger.
+    """CREATE TRIGGER rollbook_entries_follow BEFORE INSERT ON rollbook_entries
+    WHEN NEW.originator_version != 1 + coalesce((SELECT max(originator_version)
+        FROM rollbook_entries WHERE originator_id = NEW.originator_id), 0)
+    BEGIN SELECT RAISE(ABORT, 'an entry must follow the last one'); END""",
+)
+_DERIVED = (
+    f"CREATE TABLE IF NOT EXISTS rollbook_snapshots {_STREAM}",
+    """CREATE TABLE IF NOT EXISTS rollbook_tags (
+    campaign TEXT NOT NULL, tag BLOB NOT NULL, block INTEGER NOT NULL, bits BLOB NOT NULL,
+    PRIMARY KEY (campaign, tag, block)) WITHOUT ROWID""",
+)
+
+
+class _DurablePool(SQLiteConnectionPool):
+    def _create_connection(self) -> SQLiteConnection:
+        connection = super()._create_connection()
+        connection.cursor().execute("PRAGMA synchronous = FULL")
+        return connection
+
+
+class _Transaction(Transaction):
+    def __init__(self, cursor: Any) -> None:
+        self._cursor = cursor
+
+    def run(self, sql: str, *values: Any) -> list[Row]:
+        self._cursor.execute(sql, values)
+        return list(self._cursor.fetchall())
+
+    def insert(self, table: str, rows: Sequence[Row]) -> None:
+        if rows:
+            self._cursor.executemany(f"INSERT INTO {table} VALUES ({marks(rows[0])})", rows)
+
+
+class SQLite(Database):
+    migrations = (_VERSION_1,)
+    derived_tables = _DERIVED
+
+    def __init__(self, file: str) -> None:
+        super().__init__()
+        if file in ("", ":memory:"):
+            raise Unusable("sqlite:/// needs a file name: a ledger is not kept in memory")
+        self.path = Path(file).expanduser().absolute()
+        self._datastore = SQLiteDatastore(self.path.as_uri(), originator_id_type="text")
+        self._datastore.pool = _DurablePool(
+            db_name=self.path.as_uri(), lock_timeout=LOCK_SECONDS, pool_size=8, max_overflow=64
+        )
+
+    def check_exists(self) -> None:
+        if not self.path.exists():
+            raise Unusable(f"there is no database at {self.path}")
+
+    def _connect(self) -> tuple[AggregateRecorder, AggregateRecorder]:
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            if not self.path.exists():
+                self.path.touch(mode=0o600)  # it holds the seeds
+            self._use_write_ahead_log()
+        except (OSError, sqlite3.Error) as error:
+            raise Unusable(f"cannot use {self.path}: {error}") from None
+        with self._transaction(long=False) as transaction:
+            self.migrate(transaction)
+        return (
+            SQLiteAggregateRecorder(self._datastore, "rollbook_entries"),
+            SQLiteAggregateRecorder(self._datastore, "rollbook_snapshots"),
+        )
+
+    def _use_write_ahead_log(self) -> None:
+        """Changing the journal mode does not wait for a lock, and workers start together."""
+        deadline = time.monotonic() + LOCK_SECONDS
+        with closing(sqlite3.connect(self.path, timeout=LOCK_SECONDS)) as connection:
+            while True:
+                try:
+                    connection.execute("PRAGMA journal_mode = WAL")
+                    return
+                except sqlite3.OperationalError as error:
+                    if error.sqlite_errorname != "SQLITE_BUSY" or time.monotonic() > deadline:
+                        raise
+                    time.sleep(0.02)
+
+    def _query(self, sql: str, values: Sequence[Any]) -> list[Row]:
+        with self._datastore.transaction(commit=False) as cursor:
+            return _Transaction(cursor).run(sql, *values)
+
+    @contextmanager
+    def _transaction(self, long: bool) -> Iterator[Transaction]:
+        try:
+            with self._datastore.get_connection(commit=True) as connection:
+                transaction = _Transaction(connection.cursor())
+                transaction.run("BEGIN IMMEDIATE")
+                try:
+                    yield transaction
+                    connection.commit()
+                finally:
+                    connection.rollback()
+        except sqlite3.IntegrityError as error:
+            raise IntegrityError(error) from error
+        except sqlite3.DatabaseError as error:
+            raise Away(str(error)) from error
+
+    def close(self) -> None:
+        self._datastore.close()
