@@ -1,0 +1,142 @@
+"""A campaign in memory, with no server and no database: for tests of rules and projections."""
+
+import random
+from collections.abc import Collection, Iterator, Sequence
+from functools import reduce
+from operator import and_
+
+import pytest
+
+from rollbook.campaign.entry import Entry
+from rollbook.campaign.rules import Shelf
+from rollbook.campaign.scribe import ENTROPY_BYTES, Request, write
+from rollbook.campaign.state import Campaign, Member
+from rollbook.installed import installed_systems
+from rollbook.projections.audit import audit
+from rollbook.projections.book import Book
+from rollbook.projections.entries import show_entries
+from rollbook.projections.index import post
+from rollbook.projections.reader import Reader
+from rollbook.projections.sheets import get_sheet
+from rollbook.proofs.hashes import NO_HASH
+from rollbook.proofs.keys import Keys
+from rollbook.refusal import Refusal
+
+CAMPAIGN = "00000000-0000-4000-8000-000000000000"
+ROLES = {"gm": "gm", "p1": "player", "p2": "player", "fan": "spectator"}
+
+
+class ListArchive:
+    """Entries are kept as bytes, so that what is read back has been through storage."""
+
+    def __init__(self):
+        self.lines = []
+        self.checkpoints = []
+
+    def entries(self, after, upto):
+        return [Entry.from_bytes(line) for line in self.lines[after:upto]]
+
+    def pick(self, seqs: Sequence[int]):
+        return [Entry.from_bytes(self.lines[seq - 1]) for seq in sorted(seqs)]
+
+    def snapshot(self, upto):
+        earlier = [each.campaign for each in self.checkpoints if each.campaign.seq <= upto]
+        return earlier[-1].fork() if earlier else None
+
+    def blocks(self, tags, first, last, descending) -> Iterator[tuple[int, int]]:
+        for block in sorted(range(first, last + 1), reverse=descending):
+            postings = self.checkpoints[block].postings
+            yield block, reduce(and_, (postings.get(tag, 0) for tag in tags))
+
+    def postings(self, tags: Collection[str], last):
+        for block, (_, postings) in enumerate(self.checkpoints[: last + 1]):
+            yield from ((tag, block, postings[tag]) for tag in tags if tag in postings)
+
+
+class Game:
+    """The members' ids are gm, p1, p2 and fan. The same seed gives the same dice."""
+
+    def __init__(self, system="percentile", seed=0, shelf: Shelf | None = None, **options):
+        self.random = random.Random(seed)
+        self.keys = Keys(self.random.randbytes(32))
+        self.rules = (shelf or installed_systems()).choose(system)
+        self.campaign = Campaign(CAMPAIGN)
+        self.archive = ListArchive()
+        self.postings = {}
+        self.hash = NO_HASH
+        options = {"physical_dice": "everyone", **options}
+        opening = {"name": "Test", "system": system, "options": options, "member_name": "gm"}
+        self.keep({"type": "create_campaign", "public_key": self.keys.public_key, **opening})
+        for id, role in list(ROLES.items())[1:]:
+            self.keep({"type": "add_member", "member": id, "role": role, "member_name": id})
+
+    @property
+    def book(self):
+        return Book(self.archive, self.campaign, self.postings)
+
+    def reader(self, who="gm", language="en"):
+        viewer = self.campaign.members[who].viewer
+        return Reader(self.book, viewer, self.rules, language, self.sign)
+
+    def sign(self, entry):
+        return self.keys.receipt(CAMPAIGN, entry.seq, entry.hash)
+
+    def keep(self, command):
+        """Write one of the commands that only the server sends."""
+        return self.write(Request(Member("gm", "gm"), command, self.rules.parse_stored(command)))
+
+    def write(self, request):
+        entry, self.campaign = write(
+            self.campaign,
+            request,
+            self.rules,
+            self.book,
+            self.keys,
+            previous_hash=self.hash,
+            at="2026-03-01T20:15:03.120Z",
+            entropy=self.random.randbytes(ENTROPY_BYTES),
+        )
+        self.hash = entry.hash
+        self.archive.lines.append(entry.to_bytes())
+        if checkpoint := post(self.postings, entry, self.campaign):
+            self.archive.checkpoints.append(checkpoint)
+        return entry
+
+    def send(self, command, who="gm"):
+        """The stored entry, or a Refusal."""
+        return self.write(Request(self.campaign.members[who], command, self.rules.parse(command)))
+
+    def do(self, type, /, who="gm", **fields):
+        """The entry as its author is shown it."""
+        return self.entry(self.send({"type": type, **fields}, who).seq, who)
+
+    def refused(self, status, type, /, who="gm", **fields):
+        """The refusal's code."""
+        with pytest.raises(Refusal) as caught:
+            self.send({"type": type, **fields}, who)
+        assert caught.value.status == status, f"{caught.value.code}: {caught.value}"
+        return caught.value.code
+
+    def create(self, id, **fields):
+        return self.do("create_character", id=id, **{"name": id.title(), **fields})
+
+    def entry(self, seq, who="gm", language="en"):
+        reader = self.reader(who, language)
+        return show_entries(reader, [reader.entry(seq)])[0]
+
+    def sheet(self, id, who="gm", at=None):
+        return get_sheet(self.reader(who), id, at)
+
+    def pool(self, id, name):
+        return self.campaign.characters[id].pools[name].value
+
+    def conditions(self, id):
+        return sorted(self.campaign.characters[id].conditions)
+
+    def audit(self, seq, who="gm"):
+        return audit(self.reader(who), seq)
+
+    def assert_audits_pass(self):
+        for seq in range(1, self.campaign.seq + 1):
+            report = self.audit(seq)
+            assert report["verdict"] == "verified", (seq, report["checks"])
