@@ -32,7 +32,10 @@ from rollbook.campaign.rolling import edge
 from rollbook.campaign.sheet import Pool, Sheet
 from rollbook.campaign.system import Options, Play, RuleSystem, Settings, Weapon
 from rollbook.campaign.table import Table
+from rollbook.dice.notation import parse as parse_formula
+from rollbook.dice.rolling import roll as roll_formula
 from rollbook.dice.sources import Dice
+from rollbook.dice.spread import spread
 from rollbook.language import Phrase
 from rollbook.refusal import Reason
 
@@ -77,6 +80,9 @@ __all__ = [
     "edge",
     "given",
     "modifier",
+    "parse_formula",
+    "roll_formula",
+    "spread",
     "total_of",
     "unknown",
 ]
