@@ -18,9 +18,9 @@ def installed_systems() -> Shelf:
             system = point.load()()
             if not isinstance(system, RuleSystem):
                 raise TypeError(f"{point.value} is not a RuleSystem")
-        except Exception:
+        except Exception as error:
             # One broken package must not take every other game's campaigns down.
-            log.exception("the rule system %s could not be loaded", point.name)
+            log.error("the rule system %s could not be loaded: %r", point.name, error)
         else:
             systems.append(system)
     return Shelf(systems)

@@ -10,7 +10,7 @@ from fastapi_offline import FastAPIOffline
 
 from rollbook.api.openapi import describe_api
 from rollbook.api.replies import answer_errors_with_problems
-from rollbook.api.routes import campaigns, characters, commands, entries, members, server
+from rollbook.api.routes import campaigns, characters, commands, entries, members, proofs, server
 from rollbook.api.service import Service
 from rollbook.installed import installed_systems
 from rollbook.settings import Settings
@@ -38,7 +38,7 @@ def create_app() -> FastAPI:
     )
     answer_errors_with_problems(app)
     # Routes are tried in order, so the busiest comes first.
-    for routes in (commands, campaigns, members, characters, entries, server):
+    for routes in (commands, campaigns, members, characters, entries, proofs, server):
         app.include_router(routes.router)
     app.openapi = cache(lambda: describe_api(app, installed_systems()))  # type: ignore[method-assign]
     return app

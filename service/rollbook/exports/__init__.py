@@ -1,0 +1,1 @@
+"""Export files: reading one as people save it, and verifying it with no server."""

@@ -1,0 +1,87 @@
+"""Reading exports and receipts, with any BOM, line ends, blank lines or JSON spacing."""
+
+import codecs
+import io
+from collections.abc import Iterator
+from typing import Any, BinaryIO, NamedTuple, NoReturn
+
+import msgspec
+
+from rollbook.proofs.receipts import Receipt
+
+MOST_CHARACTERS = 64 * 2**20  # in one entry
+
+
+class Unreadable(Exception):
+    """The input is not an export or a receipt that this release can read."""
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+    value: Any
+
+
+def _no_float(text: str) -> NoReturn:
+    raise ValueError(f"{text[:30]} is not a whole number")
+
+
+_decode = msgspec.json.Decoder(float_hook=_no_float).decode
+
+
+def _text_lines(file: BinaryIO) -> Iterator[tuple[int, str]]:
+    buffered = file if isinstance(file, io.BufferedReader) else io.BufferedReader(file)  # type: ignore[type-var]
+    # PowerShell's `>` and Notepad's "Unicode" write UTF-16.
+    is_utf16 = buffered.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+    text = io.TextIOWrapper(buffered, "utf-16" if is_utf16 else "utf-8-sig", "surrogateescape")
+    number = 0
+    try:
+        while line := text.readline(MOST_CHARACTERS):
+            number += 1
+            if line := line.strip().lstrip("\ufeff").rstrip("\x1a"):
+                yield number, line
+    except UnicodeError:
+        raise Unreadable(f"line {number + 1}: the file is not UTF-8 or UTF-16 text") from None
+    finally:
+        if not text.closed:
+            text.detach()
+
+
+def json_lines(file: BinaryIO) -> Iterator[Line]:
+    """One value a line, or one spread over several lines as `jq .` prints it."""
+    lines = _text_lines(file)
+    for number, text in lines:
+        if text == "{":
+            text = _gathered(lines)
+        try:
+            value = _decode(text)
+        except UnicodeError:
+            raise Unreadable(f"line {number}: it is not UTF-8 text") from None
+        except (ValueError, RecursionError) as error:
+            raise Unreadable(f"line {number}: it is not usable JSON ({error})") from None
+        yield Line(number, text, value)
+
+
+def _gathered(lines: Iterator[tuple[int, str]]) -> str:
+    pieces, depth, size = ["{"], 1, 0
+    for _, line in lines:
+        pieces.append(line)
+        depth += line.endswith("{") - line.startswith("}")
+        if depth == 0 or (size := size + len(line)) > MOST_CHARACTERS:
+            break
+    return "".join(pieces)
+
+
+def read_receipts(file: BinaryIO) -> list[Receipt]:
+    """One receipt a line: bare, in quotes, or in a JSON object such as a reply to a write."""
+    receipts = []
+    for number, text in _text_lines(file):
+        try:
+            value = _decode(text) if text[0] in '"{' else text
+            receipts.append(Receipt.parse(value["receipt"] if isinstance(value, dict) else value))
+        except (ValueError, KeyError, TypeError, RecursionError):
+            form = "rb1.CAMPAIGN.SEQ.HASH.SIGNATURE"
+            raise Unreadable(f"line {number}: it is not a receipt, which reads {form}") from None
+    if not receipts:
+        raise Unreadable("it holds no receipt")
+    return receipts
