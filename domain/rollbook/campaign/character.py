@@ -34,6 +34,21 @@ class Character:
     def name(self) -> str:
         return self.sheet.name
 
+    @property
+    def in_combat(self) -> bool:
+        combat = self.table.campaign.combat
+        return combat is not None and self.id in combat.order
+
+    @property
+    def belongs_to_a_player(self) -> bool:
+        owner = self.table.campaign.members.get(self.sheet.owner or "")
+        return owner is not None and owner.role == "player"
+
+    @property
+    def moved_by(self) -> str | None:
+        """The command being decided. None while a rewind copies an old entry's differences."""
+        return self.table.command.type if hasattr(self.table, "command") else None
+
     def stat(self, name: str) -> Term:
         return self._term("stats", name, _named("stat", name, self.sheet.stats))
 
@@ -65,6 +80,14 @@ class Character:
         if not formula.stats:
             return formula
         return formula.bind({name: self.stat(name)["value"] for name in formula.stats})
+
+    def roll_damage(self, weapon: str) -> int | None:
+        """Roll a weapon's damage as the sheet now gives it. None if it has none."""
+        if (damage := self.weapon(weapon).get("damage")) is None:
+            return None
+        formula = self.formula(damage)
+        edge = formula.advantage - formula.disadvantage
+        return self.table.roll_amount(self, formula, "damage", edge)
 
     def has(self, condition: str) -> bool:
         return condition in self.sheet.conditions

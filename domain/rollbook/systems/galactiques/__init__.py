@@ -1,0 +1,53 @@
+"""d20 with margins (Chroniques Oubliées Galactiques)."""
+
+from collections.abc import Collection
+from typing import Annotated
+
+from pydantic import Field
+
+from rollbook.rules import Options, Phrase, Play, Points, Pool, RuleSystem, Settings, Sheet, Weapon
+from rollbook.systems.galactiques.commands import Attack, Check, SpendPc
+from rollbook.systems.galactiques.criticals import Approve, Consequence, Propose
+from rollbook.systems.galactiques.demo import boarding
+from rollbook.systems.galactiques.grading import STATS
+from rollbook.systems.galactiques.words import WORDS
+
+BASE_DEFENCE = 10
+BASE_PC = 2
+
+
+class GalactiquesOptions(Options):
+    luck_turns: bool = False
+    hand_over: bool = False
+    pc_bonus: Points = 5
+
+
+class GalactiquesWeapon(Weapon):
+    misfire: Annotated[int, Field(ge=0, le=20)] | None = None
+
+
+class Galactiques(RuleSystem):
+    name = "galactiques"
+    title = Phrase("Galactiques", "Galactiques")
+    summary = Phrase(
+        "d20 with criticals by margin, and luck points (Chroniques Oubliées Galactiques)",
+        "d20 avec critiques à la marge et points de chance (Chroniques Oubliées Galactiques)",
+    )
+    commands = (Check, Attack, SpendPc, Propose, Approve, Consequence)
+    options = GalactiquesOptions
+    weapon = GalactiquesWeapon
+    words = WORDS
+
+    def demo(self, play: Play) -> None:
+        boarding(play)
+
+    def stat_names(self, options: Settings) -> Collection[str]:
+        return STATS
+
+    def default_stats(self, sheet: Sheet, options: Settings) -> dict[str, int]:
+        defence = BASE_DEFENCE + sheet.stats.get("dex", 0)
+        return dict.fromkeys((*STATS, "armour"), 0) | {"defence": defence}
+
+    def default_pools(self, sheet: Sheet, options: Settings) -> dict[str, Pool]:
+        pc = max(0, BASE_PC + sheet.stats["cha"])
+        return {"pc": Pool(pc, pc)}
