@@ -17,7 +17,9 @@ from rollbook.campaign.fields import (
     StatName,
     WeaponName,
 )
-from rollbook.campaign.reasons import GM_ONLY, INVALID, unknown
+from rollbook.campaign.limits import DAY, HOUR, Limit, reset_limits, used_limits
+from rollbook.campaign.reasons import DEAD, GM_ONLY, INVALID, unknown
+from rollbook.campaign.recovery import Recovery
 from rollbook.campaign.roll import (
     OUTCOMES,
     Outcome,
@@ -29,9 +31,10 @@ from rollbook.campaign.roll import (
     total_of,
 )
 from rollbook.campaign.rolling import edge
-from rollbook.campaign.sheet import Pool, Sheet
+from rollbook.campaign.sheet import MOST_POINTS, Pool, Sheet
 from rollbook.campaign.system import Options, Play, RuleSystem, Settings, Weapon
 from rollbook.campaign.table import Table
+from rollbook.dice.formula import Formula
 from rollbook.dice.notation import parse as parse_formula
 from rollbook.dice.rolling import roll as roll_formula
 from rollbook.dice.sources import Dice
@@ -40,8 +43,12 @@ from rollbook.language import Phrase
 from rollbook.refusal import Reason
 
 __all__ = [
+    "DAY",
+    "DEAD",
     "GM_ONLY",
+    "HOUR",
     "INVALID",
+    "MOST_POINTS",
     "OUTCOMES",
     "Amount",
     "Chances",
@@ -53,7 +60,9 @@ __all__ = [
     "DiceCommand",
     "Expression",
     "Fields",
+    "Formula",
     "Key",
+    "Limit",
     "Number",
     "Options",
     "Outcome",
@@ -63,6 +72,7 @@ __all__ = [
     "Pool",
     "PoolName",
     "Reason",
+    "Recovery",
     "Roll",
     "RollCommand",
     "RuleSystem",
@@ -81,8 +91,10 @@ __all__ = [
     "given",
     "modifier",
     "parse_formula",
+    "reset_limits",
     "roll_formula",
     "spread",
     "total_of",
     "unknown",
+    "used_limits",
 ]

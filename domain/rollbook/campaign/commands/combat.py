@@ -65,7 +65,7 @@ class StartCombat(_Entering):
             raise COMBAT_RUNNING()
         ranks = {who.id: rank for who in fighters if (rank := table.system.initiative(who))}
         order = sorted(self.characters, key=lambda id: ranks.get(id, []), reverse=True)
-        able = (id for id in order if not table.character(id).sheet.out_of_action)
+        able = (id for id in order if _takes_turns(table, id))
         _record(table, "combat_started", Combat(order, next(able, order[0]), 1, ranks))
 
 
@@ -119,7 +119,7 @@ class LeaveCombat(Command):
 
 
 class NextTurn(Command):
-    """End the turn. Characters who are out of action are passed over."""
+    """End the turn. Characters who are out of action or archived are passed over."""
 
     label = Phrase("Next turn", "Tour suivant")
     says = Phrase("Next turn", "Tour suivant")
@@ -155,10 +155,15 @@ def _running(table: Table) -> Combat:
     return table.campaign.combat
 
 
+def _takes_turns(table: Table, id: str) -> bool:
+    sheet = table.character(id).sheet
+    return not (sheet.out_of_action or sheet.archived)
+
+
 def _pass_turn(table: Table, combat: Combat, leaving: Character | None = None) -> Combat:
     size, now = len(combat.order), combat.order.index(combat.turn)
     places = range(now + 1, now + size + (leaving is None))
-    able = (at for at in places if not table.character(combat.order[at % size]).sheet.out_of_action)
+    able = (at for at in places if _takes_turns(table, combat.order[at % size]))
     place = next(able, places[0])
     after = replace(combat, turn=combat.order[place % size], round=combat.round + place // size)
     table.mention(table.character(after.turn))

@@ -1,0 +1,65 @@
+"""Initiative, and the one complex action of a turn."""
+
+from typing import Any
+
+from rollbook.rules import Character, Reason, Sheet
+
+NOT_YOUR_TURN = Reason(
+    409,
+    "not_your_turn",
+    "a complex action is taken in one's own turn of the combat, and it is not {name}'s",
+    "une action complexe se joue à son tour de combat, et ce n’est pas à {name} d’agir",
+)
+ACTION_USED = Reason(
+    409,
+    "action_used",
+    "{name} has no complex action left this turn",
+    "{name} n’a plus d’action complexe ce tour-ci",
+)
+NO_ACTION_TO_FOLLOW = Reason(
+    409,
+    "no_action_to_follow",
+    "an extra action comes right after {name}'s first complex action, in a turn of combat",
+    "l’action supplémentaire se joue juste après la première action complexe de {name}, en combat",
+)
+
+# Kept only for the character whose turn it is, once they have acted.
+_TURN = "_turn"
+_ACTED_ONCE = {"taken": 1, "allowed": 1}
+
+
+def roll_initiative(who: Character) -> list[int]:
+    """d10 + initiative. A tie goes to the higher initiative."""
+    score = who.stat("initiative")["value"]
+    face = who.table.dice.draw("initiative", 10, zero_is_ten=True)
+    who.table.tell(
+        "initiative_rolled", character=who.id, face=face, score=score, total=face + score
+    )
+    return [face + score, score]
+
+
+def take_complex_action(who: Character) -> None:
+    if (combat := who.table.campaign.combat) is None:
+        return
+    if combat.turn != who.id:
+        raise NOT_YOUR_TURN(name=who.name)
+    turn = who.effect(_TURN) or {"taken": 0, "allowed": 1}
+    if turn["taken"] >= turn["allowed"]:
+        raise ACTION_USED(name=who.name)
+    who.set_effect(_TURN, turn | {"taken": turn["taken"] + 1})
+
+
+def allow_second_action(who: Character) -> None:
+    if who.effect(_TURN) != _ACTED_ONCE:
+        raise NO_ACTION_TO_FOLLOW(name=who.name)
+    who.set_effect(_TURN, _ACTED_ONCE | {"allowed": 2})
+
+
+def end_turn(who: Character) -> None:
+    who.set_effect(_TURN, None)
+
+
+def effects(sheet: Sheet) -> list[dict[str, Any]]:
+    if (turn := sheet.effects.get(_TURN)) is None:
+        return []
+    return [{"type": "extra_action" if turn["taken"] < turn["allowed"] else "action_used"}]
