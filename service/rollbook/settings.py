@@ -18,4 +18,5 @@ class Settings(BaseSettings):
     admin_token: SecretStr | None = None
     rate_limit: float = Field(20, ge=0, allow_inf_nan=False)  # commands a second for a token
     cached_campaigns: int = Field(2_000, ge=1)
+    keep_alive_seconds: float = Field(15, gt=0, allow_inf_nan=False)  # on a quiet stream
     log_level: Literal["debug", "info", "warning", "error"] = "info"

@@ -1,16 +1,31 @@
 """The one wiring point."""
 
-from collections.abc import AsyncIterator
+import asyncio
+import signal
+import threading
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import version
+from typing import Any
 
 from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
 from rollbook.api.openapi import describe_api
 from rollbook.api.replies import answer_errors_with_problems
-from rollbook.api.routes import campaigns, characters, commands, entries, members, proofs, server
+from rollbook.api.routes import (
+    campaigns,
+    characters,
+    commands,
+    disputes,
+    entries,
+    members,
+    proofs,
+    server,
+    sharing,
+    stream,
+)
 from rollbook.api.service import Service
 from rollbook.installed import installed_systems
 from rollbook.settings import Settings
@@ -20,11 +35,26 @@ An event-sourced ledger for tabletop role-playing campaigns. Create a campaign, 
 **Authorize** with the token that you get back, then send commands.
 """
 
+# They are tried in order, so the busiest comes first.
+_ROUTES = (
+    commands,
+    campaigns,
+    members,
+    characters,
+    entries,
+    stream,
+    sharing,
+    proofs,
+    disputes,
+    server,
+)
+
 
 def create_app() -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         app.state.service = service = Service(Settings())
+        _on_stop_signal(service.feed.close)
         yield
         await service.close()
 
@@ -37,8 +67,22 @@ def create_app() -> FastAPI:
         swagger_ui_parameters={"validatorUrl": None},
     )
     answer_errors_with_problems(app)
-    # Routes are tried in order, so the busiest comes first.
-    for routes in (commands, campaigns, members, characters, entries, proofs, server):
+    for routes in _ROUTES:
         app.include_router(routes.router)
     app.openapi = cache(lambda: describe_api(app, installed_systems()))  # type: ignore[method-assign]
     return app
+
+
+def _on_stop_signal(callback: Callable[[], None]) -> None:
+    """uvicorn waits for open replies before it tells the app to stop, and a stream has no end."""
+    if threading.current_thread() is not threading.main_thread():
+        return
+    loop = asyncio.get_running_loop()
+
+    def handle(previous: Any, number: int, frame: object) -> None:
+        loop.call_soon_threadsafe(callback)
+        previous(number, frame)
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        if callable(previous := signal.getsignal(number)):
+            signal.signal(number, partial(handle, previous))

@@ -1,13 +1,16 @@
 """What the routes share, wired once for each worker."""
 
+from asyncio import Lock
 from collections.abc import Callable
 from typing import TypeVar, TypeVarTuple
+from weakref import WeakValueDictionary
 
 from anyio import CapacityLimiter, to_thread
 from fastapi import Request
 
 from rollbook.api.rate_limit import RateLimit
 from rollbook.installed import installed_systems
+from rollbook.ledger.feed import Feed
 from rollbook.ledger.ledger import Ledger
 from rollbook.settings import Settings
 from rollbook.store import open_database
@@ -22,14 +25,20 @@ class Service:
         database = open_database(settings.database)
         self.ledger = Ledger(database, installed_systems(), settings.cached_campaigns)
         self.rate_limit = RateLimit(settings.rate_limit)
+        self.feed = Feed(self.ledger)
         # More would not finish sooner, and would take the interpreter from the event loop.
-        self._long_work = CapacityLimiter(2)
+        self._long_work = CapacityLimiter(3)
+        self._turns: WeakValueDictionary[str, Lock] = WeakValueDictionary()
 
-    async def at_length(self, work: Callable[[*Values], Result], *values: *Values) -> Result:
-        """Run work that may compute for a while, such as odds or a page of an export."""
-        return await to_thread.run_sync(work, *values, limiter=self._long_work)
+    async def at_length(
+        self, campaign: str, work: Callable[[*Values], Result], *values: *Values
+    ) -> Result:
+        """Run work that may compute for a while. A campaign's take turns, so none can hog."""
+        async with self._turns.setdefault(campaign, Lock()):
+            return await to_thread.run_sync(work, *values, limiter=self._long_work)
 
     async def close(self) -> None:
+        self.feed.close()
         await self.ledger.close()
 
 

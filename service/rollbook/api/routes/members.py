@@ -33,6 +33,24 @@ async def replace_token(request: HttpRequest) -> Response:
     return await _issue(request, "replace_token")
 
 
+@router.post("/invitations", status_code=201, openapi_extra=a_write(body="NewMember"))
+async def invite(request: HttpRequest) -> Response:
+    """Add a member, and get a one-time invitation in place of their token (GM)."""
+    return await _issue(request, "add_member", invited=True)
+
+
+@router.post("/members/{member}/invitation", status_code=201, openapi_extra=a_write(MEMBER))
+async def invite_again(request: HttpRequest) -> Response:
+    """Revoke a member's token, and get a one-time invitation for them."""
+    return await _issue(request, "replace_token", invited=True)
+
+
+@router.post("/join", status_code=201, responses=_TOKEN, openapi_extra=a_write())
+async def join(request: HttpRequest) -> Response:
+    """Trade an invitation, sent as the bearer token, for a token that only you have seen."""
+    return await _issue(request, "replace_token", joining=True)
+
+
 @router.delete("/members/{member}", openapi_extra=a_write(MEMBER))
 async def remove_member(request: HttpRequest) -> Response:
     """Remove a member (GM). Their entries and characters stay."""
@@ -53,7 +71,7 @@ async def _issue(
     write, fresh = Write(request, invited=joining), new_token()
 
     def token_for(member: str) -> str:
-        if write.key is None:
+        if write.key is None or joining:  # the GM knows the invitation, so none derives from it
             return fresh
         # A retry must get the same token, though none is stored: so it derives from the caller's.
         source = f"{write.credentials.token}\n{member}\n{write.key}"

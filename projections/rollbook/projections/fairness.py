@@ -1,0 +1,156 @@
+"""The fairness report: faces and successes against what fair dice would give."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from msgspec import convert
+
+from rollbook.campaign.entry import Entry, Json
+from rollbook.campaign.roll import Roll
+from rollbook.language import Phrase
+from rollbook.projections.chances import by_outcome, chances
+from rollbook.projections.reader import Reader
+from rollbook.projections.replay import session as show_session
+from rollbook.projections.significance import dice_needed, luck, uniformity
+from rollbook.refusal import Refusal
+
+MOST_ENTRIES = 100_000
+MOST_FORMULAS = 40  # whose odds are worked out: each may take a good part of a second
+MOST_FACES_LISTED = 100
+
+FALSE_ALARM_RATE = 0.01  # for the whole report, however many tests it holds
+_MARGIN = 2  # both tests are approximations, so each is held to a stricter bar than its share
+
+_VERDICTS = {
+    "too_few": Phrase(
+        "There are too few dice to say anything yet.",
+        "Il y a encore trop peu de dés pour en conclure quoi que ce soit.",
+    ),
+    "fair": Phrase(
+        "Nothing here is beyond what fair dice do, allowing for the {tests} test(s) made.",
+        "Rien ici ne dépasse ce que font des dés honnêtes, compte tenu des {tests} test(s) menés.",
+    ),
+    "suspicious": Phrase(
+        "{flagged} of {tests} test(s) stand out. Fair dice do that in at most 1 report in 100.",
+        "{flagged} test(s) sur {tests} détonnent. Des dés honnêtes le font au plus 1 fois sur 100.",
+    ),
+}
+
+
+class Group(NamedTuple):
+    source: str  # physical, or server for all sealed dice
+    member: str | None = None
+    session: int | None = None
+
+
+@dataclass
+class Successes:
+    rolls: int = 0
+    successes: int = 0
+    expected: float = 0.0
+    variance: float = 0.0
+
+
+class _Counts:
+    def __init__(self, reader: Reader) -> None:
+        self.faces: dict[tuple[Group, int, int], Counter[int]] = defaultdict(Counter)
+        self.successes: dict[Group, Successes] = defaultdict(Successes)
+        self.rolls_left_out = 0
+        self._reader = reader
+        self._formulas: dict[str, bool] = {}
+
+    def add(self, entry: Entry) -> None:
+        """Retracted dice count too, and a roll counts as it fell, before any later spend."""
+        source = "physical" if (entry.body or {})["source"] == "physical" else "server"
+        groups = [Group(source), Group(source, member=entry.author)]
+        if session := entry.parts["public"]["session"]:
+            groups.append(Group(source, session=session))
+        for die in entry.dice:
+            for group in groups:
+                self.faces[group, die["sides"], die.get("lowest", 1)][die["face"]] += 1
+        for event in entry.find("rolled"):
+            roll = convert(event["after"], Roll)
+            if roll.outcome and (chance := self._chance(roll)) is not None:
+                for tally in (self.successes[group] for group in groups):
+                    tally.rolls += 1
+                    tally.successes += roll.succeeded
+                    tally.expected += chance
+                    tally.variance += chance * (1 - chance)
+
+    def _chance(self, roll: Roll) -> float | None:
+        formula = str([roll.facts.get(name) for name in ("formula", "edge", "accuracy")])
+        if self._formulas.setdefault(formula, len(self._formulas) < MOST_FORMULAS):
+            try:
+                outcomes = by_outcome(chances(self._reader.rules, roll))
+                return float(outcomes["success"] + outcomes["critical_success"])
+            except Refusal:
+                self._formulas[formula] = False
+        self.rolls_left_out += 1
+        return None
+
+
+def fairness(reader: Reader, session: int | None = None, upto: int | None = None) -> Json:
+    """Over the latest entries that the caller may read, of one session or of all."""
+    first, last = 1, min(upto or reader.campaign.seq, reader.campaign.seq)
+    if session is not None:
+        span = show_session(reader, session)
+        first, last = span["first_seq"], min(last, span["last_seq"])
+    first = max(first, last - MOST_ENTRIES + 1)
+    counts = _Counts(reader)
+    for entry in reader.entries(first - 1, last):
+        if entry.dice:
+            counts.add(entry)
+    dice, successes = list(_dice_rows(counts)), list(_success_rows(counts))
+    tests, flagged = judge(dice + successes)
+    verdict = "suspicious" if flagged else "fair" if tests else "too_few"
+    return {
+        "first_seq": first,
+        "last_seq": last,
+        "verdict": verdict,
+        "text": reader.voice.say(_VERDICTS[verdict], tests=tests, flagged=flagged),
+        "tests": tests,
+        "false_alarm_rate": FALSE_ALARM_RATE,
+        "dice": dice,
+        "successes": successes,
+        "rolls_left_out": counts.rolls_left_out,
+    }
+
+
+def judge(rows: list[Json]) -> tuple[int, int]:
+    """Give each row its verdict, sharing the false alarms among all tests (Bonferroni)."""
+    tests = sum(row["p_value"] is not None for row in rows)
+    for row in rows:
+        if row["p_value"] is None:
+            row["verdict"] = "too_few"
+        else:
+            stands_out = row["p_value"] * tests * _MARGIN < FALSE_ALARM_RATE
+            row["verdict"] = "suspicious" if stands_out else "fair"
+    return tests, sum(row["verdict"] == "suspicious" for row in rows)
+
+
+def _dice_rows(counts: _Counts) -> Iterator[Json]:
+    for (group, sides, lowest), faces in counts.faces.items():
+        count = faces.total()
+        listed = range(lowest, lowest + sides) if sides <= MOST_FACES_LISTED else ()
+        yield group._asdict() | {
+            "sides": sides,
+            "lowest": lowest,
+            "count": count,
+            "needed": dice_needed(sides),
+            "faces": [faces[face] for face in listed],
+            "expected": count / sides,
+            "mean": sum(face * times for face, times in faces.items()) / count,
+            "p_value": uniformity(faces, sides, lowest),
+        }
+
+
+def _success_rows(counts: _Counts) -> Iterator[Json]:
+    for group, tally in counts.successes.items():
+        yield group._asdict() | {
+            "rolls": tally.rolls,
+            "successes": tally.successes,
+            "expected": tally.expected,
+            "p_value": luck(tally.successes, tally.expected, tally.variance),
+        }

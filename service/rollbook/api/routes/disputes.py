@@ -1,0 +1,79 @@
+"""Disputes, and the previews and reports that help to settle one. None of them records anything."""
+
+from functools import partial
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Query, Request, Response
+
+from rollbook.api.bodies import read_json
+from rollbook.api.callers import LAST_SEQ, Paging, Reading, Visiting
+from rollbook.api.openapi import with_body
+from rollbook.api.replies import PRIVATE, json_reply
+from rollbook.api.service import service_of
+from rollbook.campaign.fields import Fields, validated
+from rollbook.projections import previews
+from rollbook.projections.dispute_text import dispute_text
+from rollbook.projections.disputes import dispute_file, list_disputes
+from rollbook.projections.fairness import fairness
+from rollbook.projections.markup import MARKUPS
+from rollbook.projections.paging import listing
+
+router = APIRouter(prefix="/v1/campaigns/{id}", tags=["Disputes"])
+
+Seq = Annotated[int | None, Query(ge=1, le=LAST_SEQ)]
+Status = Literal["open", "withdrawn", "upheld", "voided", "corrected"]
+
+
+class _Preview(Fields):
+    command: dict[str, Any] | None = None
+    faces: list[int] | None = None
+
+
+@router.get("/disputes")
+def get_disputes(reader: Reading, page: Paging, status: Status | None = None) -> Response:
+    """Disputes, each with its status."""
+    return json_reply(list_disputes(reader, page, status))
+
+
+@router.get(
+    "/disputes/{seq}", responses={200: {"content": {"text/markdown": {}, "text/plain": {}}}}
+)
+def get_dispute(
+    reader: Reading, seq: int, format: Literal["json", "markdown", "bbcode"] = "json"
+) -> Response:
+    """A dispute's file: the audit, what to look at, the statements and the ruling."""
+    file = dispute_file(reader, seq)
+    if markup := MARKUPS.get(format):
+        return Response(dispute_text(reader, file, markup), 200, PRIVATE, markup.media_type)
+    return json_reply(file)
+
+
+@router.post("/entries/{seq}/what-if", openapi_extra=with_body("Preview", required=False))
+async def what_if(request: Request, visit: Visiting, seq: int) -> Response:
+    """What retracting the entry, or correcting it to `command`, would change."""
+    body = await read_json(request, optional=True)
+    validated(_Preview, body)
+    work = partial(previews.what_if, visit.reader, visit.caller.member, seq, body)
+    return json_reply(await service_of(request).at_length(visit.head.campaign.id, work))
+
+
+@router.post("/odds", openapi_extra=with_body("Command"))
+async def get_odds(request: Request, visit: Visiting) -> Response:
+    """The chance of each outcome of a check, an attack or a formula."""
+    work = partial(previews.odds, visit.reader, visit.caller.member, await read_json(request))
+    return json_reply(await service_of(request).at_length(visit.head.campaign.id, work))
+
+
+@router.get("/offers")
+def get_offers(visit: Visiting, roll: Seq = None) -> Response:
+    """The spends and the `resolve` that you could send now, with their cost."""
+    return json_reply(listing(previews.offers(visit.reader, visit.caller.member, roll), None))
+
+
+@router.get("/dice-stats")
+async def get_dice_stats(
+    request: Request, reader: Reading, session: Seq = None, upto: Seq = None
+) -> Response:
+    """The fairness report, over the dice that you may read."""
+    work = partial(fairness, reader, session, upto)
+    return json_reply(await service_of(request).at_length(reader.campaign.id, work))

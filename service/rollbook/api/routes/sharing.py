@@ -1,0 +1,67 @@
+"""Showing one public entry to people outside the campaign."""
+
+import hmac
+from typing import Annotated, Literal
+
+from anyio import to_thread
+from fastapi import APIRouter, Depends, Request, Response
+
+from rollbook.api import shapes
+from rollbook.api.callers import Credentials, Visiting, bearer, reader_for
+from rollbook.api.openapi import gives
+from rollbook.api.replies import json_reply
+from rollbook.api.service import service_of
+from rollbook.campaign.audience import OUTSIDER
+from rollbook.campaign.entry import Json
+from rollbook.ledger.head import Head
+from rollbook.ledger.ledger import UNKNOWN_CAMPAIGN
+from rollbook.projections.audit import audit
+from rollbook.projections.reader import Reader
+from rollbook.refusal import Reason
+
+NOT_PUBLIC = Reason(
+    409,
+    "not_public",
+    "entry {seq} is hidden, and only a public one can be shared",
+    "l’entrée {seq} est cachée, et seule une entrée publique peut être partagée",
+)
+
+router = APIRouter(prefix="/v1/campaigns/{id}/entries/{seq}", tags=["History"])
+
+
+def _share_key(head: Head, seq: int) -> str:
+    return head.keys.derive("share", str(seq))[:16].hex()
+
+
+@router.get("/share")
+def get_share_key(request: Request, visit: Visiting, seq: int) -> Response:
+    """A key that opens this entry's audit, and nothing else, to whoever holds it."""
+    visit.reader.readable_entry(seq)
+    if reader_for(request, visit.head, OUTSIDER).entry(seq).body is None:
+        raise NOT_PUBLIC(seq=seq)
+    return json_reply({"seq": seq, "key": _share_key(visit.head, seq)})
+
+
+@router.get("/shared", responses=gives(shapes.Audit))
+async def get_shared_entry(
+    request: Request,
+    id: str,
+    seq: int,
+    _key: Annotated[object, Depends(bearer)],
+    lang: Literal["en", "fr"] | None = None,
+) -> Response:
+    """The audit as a spectator reads it. The bearer token is the entry's share key."""
+    key, head = Credentials(request).token, await service_of(request).ledger.head(id)
+    if not hmac.compare_digest(key.encode(), _share_key(head, seq).encode()):
+        raise UNKNOWN_CAMPAIGN()
+    return json_reply(await to_thread.run_sync(_shared, reader_for(request, head, OUTSIDER), seq))
+
+
+def _shared(reader: Reader, seq: int) -> Json:
+    report, campaign = audit(reader, seq), reader.campaign
+    # What members said about it was said to the table, not to whoever gets the link.
+    later = [each for each in report.get("later", ()) if "roll" in each.get("command", ())]
+    authors = {each["author"] for each in (report.get("entry"), *later) if each}
+    members = {id: reader.voice.member(id) for id in authors}
+    about = {"name": campaign.name, "system": campaign.system, "members": members}
+    return report | {"later": later, "campaign": about}
