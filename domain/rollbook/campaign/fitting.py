@@ -24,6 +24,10 @@ MISSING = Reason(
 _TWICE = Phrase("is given twice", "figure deux fois")
 _BLANK = Phrase("has a blank name", "contient un nom vide")
 _ABOVE = Phrase("{value} is above its maximum, {max}", "{value} dépasse son maximum, {max}")
+_BELOW = Phrase("{value} is below its minimum, {min}", "{value} est sous son minimum, {min}")
+_NO_MAXIMUM = Phrase(
+    "needs a maximum to recover “{amount}”", "doit avoir un maximum pour récupérer « {amount} »"
+)
 _NO_HEALTH = Phrase("needs a maximum of at least 1", "doit avoir un maximum d’au moins 1")
 _TOO_LONG = Phrase("holds more than {most} lines", "compte plus de {most} lignes")
 
@@ -45,7 +49,10 @@ class SheetFields(Fields):
     weapons: dict[Name, dict[str, Any] | None] | None = None
 
 
-def fit(system: RuleSystem, options: Settings, old: Sheet, given: SheetFields) -> Sheet:
+def fit(
+    system: RuleSystem, options: Settings, old: Sheet, given: SheetFields, *, is_new: bool = False
+) -> Sheet:
+    """For a new character, `old` is a blank or a model: its pools start afresh."""
     own_stats = {name: value for name, value in old.stats.items() if name not in old.derived}
     new_stats = _section(given, "stats", own_stats)
     if (names := system.stat_names(options)) is not None:
@@ -71,9 +78,8 @@ def fit(system: RuleSystem, options: Settings, old: Sheet, given: SheetFields) -
     )
     defaults = system.default_stats(sheet, options)
     sheet = replace(sheet, stats=defaults | stats, derived=sorted(defaults.keys() - stats.keys()))
-    sheet = replace(
-        sheet, pools=_pools(system, options, sheet, _section(given, "pools", old.pools))
-    )
+    pools = _pools(system, options, sheet, _section(given, "pools", old.pools), is_new)
+    sheet = replace(sheet, pools=pools)
     for section in ("stats", "skills", "pools", "weapons"):
         if len(getattr(sheet, section)) > MOST_LINES:
             raise INVALID(field=section, problem=_TOO_LONG.fill(most=MOST_LINES))
@@ -111,7 +117,11 @@ def _weapon(system: RuleSystem, name: str, old: dict[str, Any], new: dict[str, A
 
 
 def _pools(
-    system: RuleSystem, options: Settings, sheet: Sheet, given: dict[str, int | PoolFields | None]
+    system: RuleSystem,
+    options: Settings,
+    sheet: Sheet,
+    given: dict[str, int | PoolFields | None],
+    is_new: bool,
 ) -> dict[str, Pool]:
     specs = {
         name: _spec(system, options, name, spec) for name, spec in given.items() if spec is not None
@@ -125,14 +135,20 @@ def _pools(
     system_pools = [*rules, *system.required_pools]
     pools = {}
     for name in sorted({*own, *rules, *specs}):
-        is_new = name not in kept and name not in system_pools
-        if is_new and nearest(name, system_pools, likeness=0.85):
+        is_added = name not in kept and name not in system_pools
+        if is_added and nearest(name, system_pools, likeness=0.85):
             raise unknown("pool", name, system_pools)
         spec, rule = specs.get(name, PoolFields()), rules.get(name)
-        pools[name] = _pool(name, spec, kept.get(name), own.get(name), rule)
-        before = sheet.pools.get(name)
-        restored = before and before.missing and pools[name].value > before.value
-        if restored or pools[name].recover:
+        pool = _empty_pool(name, spec, kept.get(name), own.get(name), rule)
+        if spec.value is not None:
+            value = _within_bounds(name, spec.value, system.floor(name, options), pool)
+        elif is_new or name not in kept:
+            value = _starting_value(pool, rule, kept.get(name))
+        else:
+            value = _carried_value(pool, rule, kept[name])
+        pools[name] = replace(pool, value=min(value, pool.ceiling))
+        before = None if is_new else sheet.pools.get(name)
+        if pool.recover or (before and before.missing and pools[name].value > before.value):
             system.check_restorable(name)
     _require(system, "pools", system.required_pools, pools)
     return pools
@@ -146,7 +162,7 @@ def _spec(system: RuleSystem, options: Settings, name: str, spec: int | PoolFiel
     return PoolFields(value=spec, max=spec)
 
 
-def _pool(
+def _empty_pool(
     name: str, spec: PoolFields, old: Pool | None, own: Pool | None, rule: Pool | None
 ) -> Pool:
     source = own or rule
@@ -157,19 +173,31 @@ def _pool(
     if "recover" in spec.model_fields_set:
         recover = _merged(recover, spec.recover) if spec.recover else {}
     for amount in recover.values():
-        if isinstance(amount, str) and amount not in RECOVER_WORDS:
+        if amount in RECOVER_WORDS:
+            if most is None:
+                raise INVALID(field=f"pools.{name}", problem=_NO_MAXIMUM.fill(amount=amount))
+        elif isinstance(amount, str):
             parse(amount)
-    pool = Pool(0, most, recover, derived=own is None and rule is not None)
+    return Pool(0, most, recover, derived=own is None and rule is not None)
 
-    starts_full = rule is None or rule.value == rule.max
-    if spec.value is not None:
-        if spec.value > pool.ceiling:
-            raise INVALID(field=f"pools.{name}", problem=_ABOVE.fill(value=spec.value, max=most))
-        value = spec.value
-    elif old is None:
-        value = (most or 0) if starts_full or rule is None else rule.value
-        value = rule.value if most is None and rule else value
-    else:
-        # A derived pool that was full stays full when what it derives from grows.
-        value = pool.ceiling if pool.derived and starts_full and not old.missing else old.value
-    return replace(pool, value=min(value, pool.ceiling))
+
+def _within_bounds(name: str, value: int, floor: int, pool: Pool) -> int:
+    if value > pool.ceiling:
+        raise INVALID(field=f"pools.{name}", problem=_ABOVE.fill(value=value, max=pool.max))
+    if value < floor:
+        raise INVALID(field=f"pools.{name}", problem=_BELOW.fill(value=value, min=floor))
+    return value
+
+
+def _starting_value(pool: Pool, rule: Pool | None, model: Pool | None) -> int:
+    """Full, unless the system starts it lower or it has no maximum to fill."""
+    if pool.max is not None and (rule is None or not rule.missing):
+        return pool.max
+    start = rule or model
+    return start.value if start else 0
+
+
+def _carried_value(pool: Pool, rule: Pool | None, old: Pool) -> int:
+    """A derived pool that was full stays full when what it derives from grows."""
+    stays_full = pool.derived and rule and not rule.missing and not old.missing
+    return pool.ceiling if stays_full else old.value

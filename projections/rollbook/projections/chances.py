@@ -15,13 +15,19 @@ from rollbook.projections.voice import Voice
 from rollbook.refusal import Refusal
 
 _OF_OUTCOME = Phrase(
-    "Before the dice, {outcome} had a chance of {percent}%.",
-    "Avant les dés, ce résultat ({outcome}) avait {percent} % de chances.",
+    "Before the roll, the chance of {outcome} was {percent}%.",
+    "Avant le jet, la probabilité de ce résultat ({outcome}) était de {percent} %.",
 )
-_OF_TOTAL = Phrase(
-    "Before the dice, {total} or more had a chance of {percent}%.",
-    "Avant les dés, faire {total} ou plus avait {percent} % de chances.",
+_OR_MORE = Phrase(
+    "Before the roll, the chance of {total} or more was {percent}%.",
+    "Avant le jet, la probabilité de faire {total} ou plus était de {percent} %.",
 )
+_OR_LESS = Phrase(
+    "Before the roll, the chance of {total} or less was {percent}%.",
+    "Avant le jet, la probabilité de faire {total} ou moins était de {percent} %.",
+)
+_UNDER = Phrase("under 0.01", "moins de 0,01")
+_OVER = Phrase("over 99.9", "plus de 99,9")
 
 
 def chances(rules: Rules, roll: Roll) -> Chances:
@@ -51,15 +57,25 @@ def likelihood(voice: Voice, roll: Roll) -> Json | None:
     if roll.outcome:
         chance, phrase = outcomes[roll.outcome], _OF_OUTCOME
     else:
-        at_least = (each for (total, _), each in found.results.items() if total >= roll.total)
-        chance, phrase = sum(at_least, Fraction()), _OF_TOTAL
-    percent = f"{float(chance) * 100:.3g}".replace(".", "," if voice.language == "fr" else ".")
-    text = voice.say(
-        phrase, outcome=voice.word(roll.outcome or ""), total=roll.total, percent=percent
-    )
+        sign, phrase = (-1, _OR_LESS) if roll.facts.get("under") else (1, _OR_MORE)
+        results = found.results.items()
+        as_good = (each for (total, _), each in results if sign * total >= sign * roll.total)
+        chance = sum(as_good, Fraction())
+    outcome = voice.word(roll.outcome or "")
+    text = voice.say(phrase, outcome=outcome, total=roll.total, percent=_percent(chance))
     return {
         "chance": float(chance),
         "outcomes": {outcome: float(each) for outcome, each in outcomes.items()},
         "exact": found.exact,
         "text": text,
     }
+
+
+def _percent(chance: Fraction) -> Phrase:
+    """Rounding must not make a long shot look impossible, or a near thing certain."""
+    if chance < Fraction(1, 10_000):
+        return _UNDER
+    if Fraction(999, 1_000) < chance < 1:
+        return _OVER
+    figure = f"{float(chance) * 100:.3g}"
+    return Phrase(figure, figure.replace(".", ","))

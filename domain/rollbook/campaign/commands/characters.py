@@ -47,12 +47,13 @@ class CreateCharacter(SheetFields, Command):
             raise GM_ONLY(what="hidden" if self.hidden else "owner")
         base = Sheet(self.id, self.name)
         if self.copy_from is not None:
-            base = _fresh(table.actor(self.copy_from, owner_only=False, archived=True).sheet)
+            model = table.actor(self.copy_from, owner_only=False, archived=True).sheet
+            base = replace(model, conditions={}, effects={}, archived=False)
         owner = self.owner or (None if table.author.role == "gm" else table.author.id)
         _check_owner(table, owner)
         hidden = base.hidden if self.hidden is None else self.hidden
         base = replace(base, id=self.id, name=self.name, owner=owner, hidden=hidden)
-        sheet = fit(table.system, table.options, base, self)
+        sheet = fit(table.system, table.options, base, self, is_new=True)
         if self.id in table.campaign.characters:
             raise ID_TAKEN(id=self.id)
         if len(table.campaign.characters) >= MOST_CHARACTERS:
@@ -104,7 +105,9 @@ class SetCondition(Command):
     """Put a condition on a character, or take it off."""
 
     label = Phrase("Condition", "État")
-    says = Phrase("{author} sets the state of {character}", "{author} fixe l’état de {character}")
+    says = Phrase(
+        "{author} sets a condition for {character}", "{author} change l’état de {character}"
+    )
     example = {"character": "ana", "condition": "poisoned", "present": True}
     who = "gm"
 
@@ -115,7 +118,8 @@ class SetCondition(Command):
 
     def decide(self, table: Table) -> None:
         who = table.actor(self.character)
-        if self.present and len(who.sheet.conditions) >= MOST_LINES:
+        is_added = self.present and not who.has(self.condition)
+        if is_added and len(who.sheet.conditions) >= MOST_LINES:
             raise TOO_MANY(most=MOST_LINES, what=Phrase("conditions a sheet", "états par fiche"))
         table.system.condition_set(who, self.condition, self.present)
 
@@ -127,16 +131,6 @@ def refit(who: Character, sheet: Sheet, given: SheetFields) -> None:
     for name, pool in sorted(who.sheet.pools.items()):
         if pool != before.get(name):
             who.follow_pool(name, before.get(name))
-
-
-def _fresh(sheet: Sheet) -> Sheet:
-    """A copy takes what was given, not what has happened since: its pools start full."""
-    pools = {
-        name: replace(pool, value=pool.value if pool.max is None else pool.max)
-        for name, pool in sheet.pools.items()
-        if not pool.derived
-    }
-    return replace(sheet, pools=pools, conditions={}, effects={}, archived=False)
 
 
 def _check_owner(table: Table, owner: str | None) -> None:

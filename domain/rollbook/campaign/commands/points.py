@@ -31,12 +31,12 @@ class Spend(Command):
         who = table.actor(self.character)
         if self.pool in HARM_POOLS and not table.is_gm:
             raise GM_ONLY(what=Phrase("spending {pool}", "dépenser {pool}").fill(pool=self.pool))
-        if self.pool != "health":
+        if self.pool not in ("health", "wounds"):
             who.spend(self.pool, self.amount)
-        elif self.amount > (left := who.pool("health").value):
-            raise NOT_ENOUGH(needs=self.amount, pool="health", has=left)
+        elif self.amount > (left := who.pool(self.pool).value):
+            raise NOT_ENOUGH(needs=self.amount, pool=self.pool, has=left)
         else:
-            table.system.wound(who, "health", self.amount)
+            table.system.wound(who, self.pool, self.amount)
 
 
 class Gain(Command):
@@ -84,9 +84,7 @@ class Wound(_ByAmount):
     """Wound by a number or a formula. No armour applies."""
 
     label = Phrase("Wound", "Blesser")
-    says = Phrase(
-        "{character} takes a wound of {amount}", "{character} subit une blessure de {amount}"
-    )
+    says = Phrase("{character} takes {amount} damage", "{character} subit {amount} de dégâts")
     example = {"character": "ana", "amount": "2d10"}
 
     type: Literal["wound"]

@@ -65,7 +65,7 @@ class Percentile(RuleSystem):
         }
 
     def number_is_value(self, pool: str, options: Settings) -> bool:
-        return pool in ("stress", "chance")
+        return pool == "stress"
 
     def floor(self, pool: str, options: Settings) -> int:
         return int(options["stress_floor"]) if pool == "stress" else 0
@@ -80,9 +80,10 @@ class Percentile(RuleSystem):
 
     def wound(self, who: Character, pool: str, amount: int) -> None:
         """Each time health reaches 0, a wound goes and health refills less the excess."""
-        health, wounds = who.pool("health"), who.pool("wounds").value
+        health = who.pool("health")
         if pool != "health" or amount < max(1, health.value):
-            if who.lose(pool, amount, "wounded") and not who.pool("wounds").value and wounds:
+            lost = who.lose(pool, amount, "wounded")
+            if pool == "wounds" and lost and not who.pool("wounds").value:
                 who.lose("health", health.value, "wounded")
             return
         more_wounds, excess = divmod(amount - health.value, health.ceiling)

@@ -1,10 +1,12 @@
 """Checks and saves, spending chance, panic, and the rest save."""
 
+from fractions import Fraction
 from typing import Any, Literal
 
 from rollbook.rules import (
     INVALID,
     OUTCOMES,
+    Chances,
     CheckCommand,
     Command,
     Dice,
@@ -44,6 +46,13 @@ NO_IMPROVEMENT = Reason(
     "that would not improve on {outcome}, with {die} against {target}",
     "cela n’améliorerait pas le résultat ({outcome}, {die} contre {target})",
 )
+BELOW_ZERO = Reason(
+    409,
+    "below_zero",
+    "the die shows {die}, so {points} points would take it below 0",
+    "le dé indique {die} : {points} points le feraient passer sous 0",
+)
+_WITH_SKILL = Phrase("{character} rolls {stat} + {skill}", "{character} teste {stat} + {skill}")
 _ONE_OF_THEM = Phrase("give exactly one of them", "donnez l’un ou l’autre")
 
 
@@ -73,6 +82,18 @@ class _D100(_WithEdge):
         kept, dropped = grading.keep(roll, lambda die: cls.merit(die, target))
         total = kept + total_of(roll.terms)
         return roll.but(total=total, outcome=outcome_of(total, target), dropped=dropped)
+
+    @classmethod
+    def chances(cls, roll: Roll) -> Chances:
+        """Of two dice, a face is kept when the other is the same or, in either order, loses."""
+        target, spent = total_of(roll.against_terms), total_of(roll.terms)
+        net = roll.facts.get("edge", 0)
+        faces = sorted(range(100), key=lambda die: cls.merit(die, target), reverse=net < 0)
+        results: dict[tuple[int, str | None], Fraction] = {}
+        for beaten, die in enumerate(faces):
+            pairs = 2 * beaten + 1 if net else 100
+            results[die + spent, outcome_of(die + spent, target)] = Fraction(pairs, 10_000)
+        return Chances(results)
 
     @classmethod
     def consequences(cls, table: Table, roll: Roll) -> None:
@@ -107,9 +128,19 @@ class Check(_D100):
         table.roll(who, against=score + modifier(self.modifier), **self.edge(total_of(score)))
 
     @classmethod
+    def sentence(cls, command: dict[str, Any]) -> Phrase:
+        return _WITH_SKILL if command.get("skill") else cls.says
+
+    @classmethod
     def offers(cls, roll: Roll) -> list[dict[str, Any]]:
+        if not _takes_chance(roll):
+            return []
         spend = {"type": "percentile.spend_chance", "roll": roll.seq}
         return [spend | {"to": outcome} for outcome in OUTCOMES[1:]]
+
+
+def _takes_chance(roll: Roll) -> bool:
+    return roll.kind == "percentile.check" and roll.against_terms[0]["name"] in CHARACTERISTICS
 
 
 class SpendChance(Command):
@@ -131,13 +162,15 @@ class SpendChance(Command):
         if (self.points is None) == (self.to is None):
             raise INVALID(field="points, to", problem=_ONE_OF_THEM)
         roll = table.open_roll(self.roll)
-        if roll.kind != "percentile.check" or roll.against_terms[0]["name"] in SAVES:
+        if not _takes_chance(roll):
             raise NOT_A_CHARACTERISTIC_CHECK(seq=roll.seq)
         die, target = roll.total, total_of(roll.against_terms)
         if die >= grading.ALWAYS_FAILS_FROM:
             raise ALWAYS_FAILS(die=die)
         points = self.points or self._fewest_points(die, target)
-        if points > die or rank_of(die - points, target) <= rank_of(die, target):
+        if points > die:
+            raise BELOW_ZERO(die=die, points=points)
+        if rank_of(die - points, target) <= rank_of(die, target):
             outcome = table.rules.word(outcome_of(die, target))
             raise NO_IMPROVEMENT(outcome=outcome, die=die, target=target)
         table.character(roll.character).spend("chance", points)
