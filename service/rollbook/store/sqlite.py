@@ -39,6 +39,9 @@ _VERSION_1 = (
     WHEN NEW.originator_version != 1 + coalesce((SELECT max(originator_version)
         FROM rollbook_entries WHERE originator_id = NEW.originator_id), 0)
     BEGIN SELECT RAISE(ABORT, 'an entry must follow the last one'); END""",
+    """CREATE TRIGGER rollbook_seeds_no_replace BEFORE INSERT ON rollbook_seeds
+    WHEN EXISTS (SELECT 1 FROM rollbook_seeds WHERE campaign = NEW.campaign)
+    BEGIN SELECT RAISE(ABORT, 'rollbook_seeds is append-only'); END""",
 )
 _DERIVED = (
     f"CREATE TABLE IF NOT EXISTS rollbook_snapshots {_STREAM}",
