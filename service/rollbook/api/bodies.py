@@ -5,6 +5,7 @@ import json
 
 import msgspec
 from fastapi import Request
+from starlette.requests import ClientDisconnect
 
 from rollbook.campaign.entry import Json
 from rollbook.language import Phrase
@@ -35,16 +36,14 @@ _SYNTAX = Phrase(
     "syntax error at line {line}, column {column}",
     "erreur de syntaxe ligne {line}, colonne {column}",
 )
+_CUT_SHORT = Phrase(
+    "the connection closed before its end", "la connexion a été coupée avant sa fin"
+)
 _HUGE = Phrase("a number is out of range", "un nombre est hors limites")
 
 
 async def read_json(request: Request, optional: bool = False) -> Json:
-    data = b""
-    async for chunk in request.stream():
-        data += chunk
-        if len(data) > MOST_BYTES:
-            raise TOO_LARGE(most=MOST_BYTES)
-    data = data.removeprefix(codecs.BOM_UTF8)
+    data = (await _read(request)).removeprefix(codecs.BOM_UTF8)
     if optional and not data.strip():
         return {}
     try:
@@ -54,6 +53,18 @@ async def read_json(request: Request, optional: bool = False) -> Json:
     if not isinstance(body, dict):
         raise BAD_JSON(why=_NOT_AN_OBJECT)
     return body
+
+
+async def _read(request: Request) -> bytes:
+    data = b""
+    try:
+        async for chunk in request.stream():
+            data += chunk
+            if len(data) > MOST_BYTES:
+                raise TOO_LARGE(most=MOST_BYTES)
+    except ClientDisconnect:
+        raise BAD_JSON(why=_CUT_SHORT) from None  # a phone that lost its signal is not our bug
+    return data
 
 
 def _diagnosis(data: bytes) -> Phrase:

@@ -1,8 +1,8 @@
 """A token bucket for each token, in one worker."""
 
 import math
-import time
 from collections import OrderedDict
+from time import monotonic
 
 from rollbook.refusal import Reason
 
@@ -26,7 +26,7 @@ class RateLimit:
     def take(self, token_hash: str) -> None:
         if not self._rate:
             return
-        now = time.monotonic()
+        now = monotonic()
         left, then = self._buckets.pop(token_hash, (self._burst, now))
         left = min(self._burst, left + (now - then) * self._rate)
         self._buckets[token_hash] = (left - 1 if left >= 1 else left, now)

@@ -51,8 +51,8 @@ def json_reply(content: Any, status: int = 200, headers: dict[str, str] | None =
 
 
 def language_of(request: Request) -> Language:
-    if b"lang=" in request.scope["query_string"]:
-        return "fr" if request.query_params.get("lang") == "fr" else "en"
+    if request.scope["query_string"] and (asked := request.query_params.get("lang")):
+        return "fr" if asked == "fr" else "en"
     best: tuple[float, Language] = (0, "en")
     for choice in request.headers.get("accept-language", "").lower().split(",")[:20]:
         tag, _, weight = choice.replace(" ", "").partition(";q=")
@@ -84,12 +84,17 @@ def problem(request: Request, refusal: Refusal, headers: Any = None) -> Response
     return Response(encode(document), status, headers, "application/problem+json")
 
 
+def _as_a_field(error: dict[str, Any]) -> dict[str, Any]:
+    """A parameter is parsed from text, but its errors are worded like those of a body's field."""
+    return error | {"loc": error["loc"][1:], "type": error["type"].replace("_parsing", "_type")}
+
+
 def answer_errors_with_problems(app: FastAPI) -> None:
     async def handle(request: Request, error: Exception) -> Response:
         if isinstance(error, Refusal):
             return problem(request, error)
         if isinstance(error, RequestValidationError):
-            return problem(request, explain([e | {"loc": e["loc"][1:]} for e in error.errors()]))
+            return problem(request, explain([_as_a_field(each) for each in error.errors()]))
         if isinstance(error, HTTPException):
             refusal = (
                 WRONG_METHOD(method=request.method) if error.status_code == 405 else NO_ROUTE()
