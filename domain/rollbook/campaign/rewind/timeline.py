@@ -1,4 +1,14 @@
-"""The other timeline: each entry of a window decided again, with its recorded dice."""
+"""The other timeline: each entry of a window decided again, with its recorded dice.
+
+The subject is the entry that is amended, at the bottom of any chain of retractions.
+
+    a retracted entry, and what follows up its roll   is left out
+    the subject of this correction                    is played anew; dice keep their faces
+    what follows up a roll whose command changes      the same, and dropped if refused
+    any other play                                    is decided again with exactly its dice, or
+                                                      else keeps its differences, as "affected"
+    sessions, members, disputes                       are copied
+"""
 
 from __future__ import annotations
 
@@ -36,6 +46,22 @@ class Affected(NamedTuple):
     why: dict[str, Any]
 
 
+class _Rolls(dict[int, bytes]):
+    """The last word on each roll. Encoded, because a window can hold tens of thousands."""
+
+    def note(self, events: list[Event]) -> None:
+        for event in events:
+            if event["type"] not in ROLL_EVENTS:
+                continue
+            if event["after"] is None:
+                self.pop(event["entry"], None)
+            else:
+                self[roll_seq(event)] = msgspec.json.encode(event["after"], order="sorted")
+
+    def roll(self, seq: int) -> Roll | None:
+        return msgspec.json.decode(self[seq], type=Roll) if seq in self else None
+
+
 class Timeline(Memory):
     """It is also the memory of the commands that it plays: they see this past, not the real one."""
 
@@ -53,17 +79,20 @@ class Timeline(Memory):
         self.subject_changes = was_corrected_by != self.standing.corrected_by(self.subject)
 
         self.affected: list[Affected] = []
-        self.versions: dict[int, Version] = {}
+        self.versions: dict[int, Version] = {}  # of the entries that this amendment plays anew
         self.statuses: dict[int, tuple[Status, int | None, Audience]] = {}
-        # Encoded, because a window can hold tens of thousands of them.
-        self.real_rolls: dict[int, bytes] = {}
-        self.rolls: dict[int, bytes] = {}
+        self._real_rolls = _Rolls()
+        self._rolls = _Rolls()
         self._did: dict[int, bytes] = {}
 
     def roll(self, seq: int) -> Roll | None:
-        if seq in self.rolls:
-            return msgspec.convert(msgspec.json.decode(self.rolls[seq]), Roll)
-        return self.earlier.roll(seq)
+        return self._rolls.roll(seq) or self.earlier.roll(seq)
+
+    def real_roll(self, seq: int) -> Roll | None:
+        return self._real_rolls.roll(seq) or self.earlier.roll(seq)
+
+    def rolls_that_differ(self) -> set[int]:
+        return {seq for seq, _ in self._real_rolls.items() ^ self._rolls.items()}
 
     def did(self, seq: int) -> list[Event]:
         if seq < self.window.start:
@@ -73,9 +102,9 @@ class Timeline(Memory):
 
     def play(self) -> None:
         for entry in self.past.entries(self.window.start - 1, self.window.head):
-            _note_rolls(self.real_rolls, entry.events)
+            self._real_rolls.note(entry.events)
             events = self._play(entry)
-            _note_rolls(self.rolls, events)
+            self._rolls.note(events)
             if on_pools := [event for event in events if "pool" in event]:
                 self._did[entry.seq] = msgspec.json.encode(on_pools)
             for event in entry.find(*_NEVER_REWOUND):
@@ -83,33 +112,43 @@ class Timeline(Memory):
             self.campaign.seq = self.upto = entry.seq
 
     def _play(self, entry: Entry) -> list[Event]:
+        """Move this timeline's state past the entry, and return what the entry did in it."""
         seq, standing = entry.seq, self.standing
-        correction = standing.corrections.get(seq)
-        command = correction.command if correction and correction.command else entry.command
+        command = standing.command_of(entry)
         version_by, version = standing.versions.get(seq) or (None, Version.recorded_in(entry))
         follows = command.get("roll")
-        is_own = self.subject_changes and follows == self.subject
+        is_played_anew = self.subject_changes and follows == self.subject
 
         gone_by = standing.retracted.get(seq) or standing.retracted.get(follows or 0)
-        if version.dropped and not is_own:
+        if version.dropped and not is_played_anew:
             gone_by = gone_by or version_by
-        if gone_by or correction or seq in self.window.statuses:
-            status: Status = "retracted" if gone_by else "corrected" if correction else "standing"
-            self.statuses[seq] = status, gone_by or standing.corrected_by(seq), entry.audience
+        self._note_status(entry, gone_by)
         if gone_by or seq in self.window.amendments:
             return []
         if entry.body is None:
             return self._keep(entry, version)
-        if correction is self.amendment:
+        if standing.corrections.get(seq) is self.amendment:
             return self._correct(entry, command, version)
-        kind = self.table.rules.kinds.get(command["type"])
-        if command["type"] == "note" or (kind and not kind.is_play and command["type"] != "reveal"):
+        if self._is_copied(command["type"]):
             for event in entry.events:
                 apply(self.campaign, event)
             return []
-        if is_own:
+        if is_played_anew:
             return self._follow_subject(entry, command, version)
         return self._decide_again(entry, command, version)
+
+    def _note_status(self, entry: Entry, gone_by: int | None) -> None:
+        if gone_by:
+            self.statuses[entry.seq] = "retracted", gone_by, entry.audience
+        elif corrected_by := self.standing.corrected_by(entry.seq):
+            self.statuses[entry.seq] = "corrected", corrected_by, entry.audience
+        elif entry.seq in self.window.statuses:
+            self.statuses[entry.seq] = "standing", None, entry.audience
+
+    def _is_copied(self, type: str) -> bool:
+        """No sheet bears on these. A reveal is not play, yet it applies what a roll held."""
+        kind = self.table.rules.kinds.get(type)
+        return type == "note" or (kind is not None and not kind.is_play and type != "reveal")
 
     def _correct(self, entry: Entry, command: Json, old: Version) -> list[Event]:
         """The right command, in the wrong one's place. If it is refused, so is the correction."""
@@ -142,6 +181,7 @@ class Timeline(Memory):
         return []
 
     def _decide_again(self, entry: Entry, command: Json, old: Version) -> list[Event]:
+        """It stands as decided here only if it is accepted, with the same dice and outcome."""
         try:
             table = self._again(entry, command, old, RecordedDice(old.dice))
             table.dice.finish()
@@ -158,7 +198,7 @@ class Timeline(Memory):
                 self.campaign = table.campaign
                 return events
             why = {"cause": "outcome", "before": before, "after": after}
-        if entry.seq >= self.subject:
+        if entry.seq >= self.subject:  # an earlier one was listed by the amendment at fault
             self.affected.append(Affected(entry.seq, old.audience, why))
         return self._keep(entry, old)
 
@@ -193,12 +233,3 @@ class Timeline(Memory):
 def _outcome(events: list[Event]) -> str | None:
     graded = [event for event in events if event["type"] in ("rolled", "regraded")]
     return graded[-1]["after"].get("outcome") if graded else None
-
-
-def _note_rolls(rolls: dict[int, bytes], events: list[Event]) -> None:
-    for event in events:
-        if event["type"] in ROLL_EVENTS:
-            if event["after"] is None:
-                rolls.pop(event["entry"], None)
-            else:
-                rolls[roll_seq(event)] = msgspec.json.encode(event["after"], order="sorted")

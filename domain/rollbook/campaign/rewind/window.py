@@ -65,6 +65,10 @@ class Standing:
             for seq, version in amendment.versions.items():
                 self.versions.setdefault(seq, (amendment.seq, version))
 
+    def command_of(self, entry: Entry) -> Json:
+        correction = self.corrections.get(entry.seq)
+        return correction.command if correction and correction.command else entry.command
+
     def corrected_by(self, seq: int) -> int | None:
         return self.corrections[seq].seq if seq in self.corrections else None
 
