@@ -25,6 +25,12 @@ def nested_calls(depth):
     return b'{"type":"call","command":' * depth + json.dumps(CHECK).encode() + b"}" * depth
 
 
+def nested_options(depth):
+    return (
+        '{"type":"set_options","options":' + '{"🎲":' * depth + "1" + "}" * depth + "}"
+    ).encode()
+
+
 def padded(size):
     return json.dumps(note("Hello")).encode().ljust(size)
 
@@ -58,6 +64,9 @@ BAD = {
     "not an object": (b"[]", 422, "object"),
     "deep lists": (b"[" * 30_000 + b"]" * 30_000, 422, "deep"),
     "deep commands": (nested_calls(600), 422, "deep"),
+    "options one level too deep": (nested_options(32), 422, "32 levels"),
+    "options at the deepest": (nested_options(31), 422, "🎲"),
+    "options too deep to hash": (nested_options(600), 422, "32 levels"),
     "huge formula": (roll("1d6+" * 10_000), 422, "500"),
     "endless formula": (roll("d1!"), 422, "column"),
     "impossible face": (roll("d6") | {"faces": [7]}, 422, "7"),

@@ -12,6 +12,7 @@ from rollbook.language import Phrase
 from rollbook.refusal import Reason
 
 MOST_BYTES = 64 * 1024
+MOST_LEVELS = 32  # hashing and validation recurse, and no command comes near it
 
 TOO_LARGE = Reason(
     413,
@@ -27,7 +28,9 @@ BAD_JSON = Reason(
 )
 _NOT_AN_OBJECT = Phrase("it must be an object", "ce doit être un objet")
 _NOT_UTF8 = Phrase("it is not UTF-8", "il n’est pas en UTF-8")
-_TOO_DEEP = Phrase("it is nested too deep", "il est trop imbriqué")
+_TOO_DEEP = Phrase(
+    "it is nested more than {most} levels deep", "il compte plus de {most} niveaux d’imbrication"
+).fill(most=MOST_LEVELS)
 _NOT_A_NUMBER = Phrase("{name} is not a number", "{name} n’est pas un nombre")
 _SURROGATE = Phrase(
     "a text holds a lone surrogate", "un texte contient un demi-caractère (surrogate)"
@@ -52,7 +55,16 @@ async def read_json(request: Request, optional: bool = False) -> Json:
         raise BAD_JSON(why=_diagnosis(data)) from None
     if not isinstance(body, dict):
         raise BAD_JSON(why=_NOT_AN_OBJECT)
+    if data.count(b"{") + data.count(b"[") > MOST_LEVELS and _is_deeper(body, MOST_LEVELS):
+        raise BAD_JSON(why=_TOO_DEEP)
     return body
+
+
+def _is_deeper(value: object, levels: int) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    inside = value.values() if isinstance(value, dict) else value
+    return levels == 0 or any(_is_deeper(each, levels - 1) for each in inside)
 
 
 async def _read(request: Request) -> bytes:

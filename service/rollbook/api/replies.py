@@ -103,7 +103,7 @@ def answer_errors_with_problems(app: FastAPI) -> None:
         if isinstance(error, Away | Unusable):
             log.warning("database away: %s", error)
             return problem(request, DATABASE_AWAY())
-        return problem(request, BUG())
+        return problem(request, BUG(), {"Connection": "close"})  # uvicorn hangs up after logging it
 
     for kind in (Refusal, RequestValidationError, HTTPException, Away, Unusable, Exception):
         app.add_exception_handler(kind, handle)
