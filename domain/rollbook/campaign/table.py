@@ -57,6 +57,7 @@ class Table:
         self.dice = dice
         self.memory = memory
         self.is_gm = author.role == "gm"  # also true while a player throws the GM's call
+        self.confidant = None if self.is_gm else author.id  # the player who reads it if secret
         self.weighing = False  # only the odds are wanted, so whose turn it is does not matter
         self.following = False  # events follow from a change of pool, not from the command
         self.audience = PUBLIC
@@ -228,8 +229,7 @@ class Table:
     # Who reads the entry
 
     def audience_of(self, visibility: Visibility) -> Audience:
-        has_reader = visibility == "secret" and self.author.role != "gm"
-        return Audience(visibility, self.author.id if has_reader else None)
+        return Audience(visibility, self.confidant if visibility == "secret" else None)
 
     def fix_audience(self, audience: Audience) -> None:
         self.audience, self.audience_fixed = audience, True

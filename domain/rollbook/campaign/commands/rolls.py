@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import Any, Literal
 
 from rollbook.campaign import rolling
+from rollbook.campaign.audience import Audience
 from rollbook.campaign.character import Character
 from rollbook.campaign.command import Chances, Command, DiceCommand, RollCommand
 from rollbook.campaign.fields import CharacterId, Expression, Number, Seq
@@ -168,13 +169,20 @@ class Reveal(Command):
             raise NOT_HIDDEN(seq=self.entry)
         if entry.type in ("create_character", "update_character"):
             raise HOLDS_A_SHEET(seq=self.entry)
-        table.announce("revealed", entry=self.entry)
-        for later in table.memory.about(self.entry):
-            if later.audience == audience and any(later.find("regraded", "amended")):
-                table.announce("revealed", entry=later.seq)
+        for seq in self._with_its_sequels(table, audience):
+            table.announce("revealed", entry=seq)
         if roll := table.campaign.rolls.get(self.entry) or table.memory.roll(self.entry):
             for id in filter(None, (roll.character, roll.target)):
                 table.mention(table.character(id))
             is_open = table.campaign.open.get(roll.character or "") == roll.seq
             public = roll.but(visibility="public", reader=None)
             rolling.release(table, "roll_changed", public, open=is_open)
+
+    def _with_its_sequels(self, table: Table, audience: Audience) -> list[int]:
+        """Its spends, and their amendments and its own. Not one that merely reopened the roll."""
+        seqs = [self.entry]
+        for later in table.memory.about(self.entry):
+            cited = (event["entry"] for event in later.find("regraded", "amended"))
+            if later.audience == audience and any(seq in seqs for seq in cited):
+                seqs.append(later.seq)
+        return seqs

@@ -38,6 +38,7 @@ def amend(table: Table, seq: int, command: Json | None) -> None:
     window = Window(table.memory.past, seq, table.campaign.seq)
     table.peeked |= window.has_hidden
     timeline = Timeline(table, window, Amendment(table.seq, seq, command, table.system.version, {}))
+    _check_not_thrown(table, timeline.subject)
     _check_no_character_is_lost(timeline)
     timeline.play()
 
@@ -55,8 +56,6 @@ def _check_amendable(table: Table, entry: Entry, command: Json | None) -> None:
         raise TOO_FAR_BACK(distance=distance, most=FURTHEST_BACK)
     if table.memory.fate(entry.seq).struck == "retracted":
         raise ALREADY_RETRACTED(seq=entry.seq)
-    if entry.type == "call" and entry.seq not in table.campaign.calls:
-        raise NEVER_REWOUND(seq=entry.seq, type=Phrase("a thrown call", "un jet déjà lancé"))
     if command is None:
         return
     throws_another = command["type"] == "throw" and command["call"] != entry.command.get("call")
@@ -64,6 +63,13 @@ def _check_amendable(table: Table, entry: Entry, command: Json | None) -> None:
         raise INVALID(field="command", problem=_NOT_IN_PLACE)
     if command.get("visibility") not in (None, entry.audience.visibility):
         raise OTHER_VISIBILITY(seq=entry.seq, visibility=entry.audience.visibility)
+
+
+def _check_not_thrown(table: Table, seq: int) -> None:
+    """A call's terms are fixed for good by its throw, even those that a correction gave it."""
+    for later in table.memory.about(seq):
+        if any(event["entry"] == seq for event in later.find("call_thrown", "thrown")):
+            raise NEVER_REWOUND(seq=seq, type=Phrase("a thrown call", "un jet déjà lancé"))
 
 
 def _check_no_character_is_lost(timeline: Timeline) -> None:
@@ -88,7 +94,8 @@ def _never_created(timeline: Timeline) -> set[str]:
 
 def _counts_as_use(timeline: Timeline, entry: Entry) -> bool:
     window = timeline.window
-    if entry.seq in timeline.standing.retracted:
+    status, _ = window.statuses.get(entry.seq, ("standing", None))
+    if status == "retracted" or entry.seq in timeline.standing.retracted:
         return False
     if amendment := window.amendments.get(entry.seq):
         return amendment.command is not None and window.subject(entry.seq) != timeline.subject

@@ -2,9 +2,12 @@
 
 from collections import Counter
 
+from msgspec import convert, to_builtins
+
 from rollbook.campaign.character import Character, PoolEvent
 from rollbook.campaign.entry import Event
 from rollbook.campaign.fold import COMBAT_EVENTS, POOL_EVENTS, ROLL_EVENTS
+from rollbook.campaign.state import Combat
 from rollbook.campaign.table import Table
 
 
@@ -32,8 +35,8 @@ def keep_differences(table: Table, events: list[Event]) -> None:
         elif type == "options_changed":
             changed = {k: v for k, v in event["after"].items() if v != event["before"].get(k)}
             table.announce(type, after=campaign.options | changed)
-        elif type in ("turn_passed", "combat_changed") and campaign.combat is None:
-            continue
+        elif type in ("turn_passed", "combat_changed") and event["before"] and event["after"]:
+            _keep_combat_change(table, event)
         elif _has_its_characters(table, event):
             table.record(event, None)
     for (id, pool), by in moved.items():
@@ -42,6 +45,22 @@ def keep_differences(table: Table, events: list[Event]) -> None:
     for id in {event["character"] for event in events if event["type"] == "character_updated"}:
         for name in campaign.characters[id].pools if id in campaign.characters else ():
             Character(table, id).move(name, 0, "pool_adjusted")
+
+
+def _keep_combat_change(table: Table, event: Event) -> None:
+    """Who joined, who left and whose turn it became. The rest of the order is this timeline's."""
+    if (combat := table.campaign.combat) is None or not _has_its_characters(table, event):
+        return
+    before, after = convert(event["before"], Combat), convert(event["after"], Combat)
+    order = [id for id in combat.order if id in after.order or id not in before.order]
+    order += [id for id in after.order if id not in before.order and id not in order]
+    ranks = {id: rank for id, rank in (after.ranks | combat.ranks).items() if id in order}
+    order.sort(key=lambda id: ranks.get(id, []), reverse=True)
+    turns = [after.turn] if event["type"] == "turn_passed" or after.turn != before.turn else []
+    turn = next((id for id in (*turns, combat.turn, *order) if id in order), None)
+    round = max(1, combat.round + after.round - before.round)
+    kept = Combat(order, turn, round, ranks) if turn else None
+    table.announce(event["type"], before=to_builtins(combat), after=to_builtins(kept))
 
 
 def _has_its_characters(table: Table, event: Event) -> bool:

@@ -116,8 +116,10 @@ class Timeline(Memory):
         seq, standing = entry.seq, self.standing
         command = standing.command_of(entry)
         version_by, version = standing.versions.get(seq) or (None, Version.recorded_in(entry))
-        follows = command.get("roll")
-        is_played_anew = self.subject_changes and follows == self.subject
+        follows = _roll_followed(entry, command)
+        # A spend last played under its roll's correction had the command that is now undone.
+        is_stale = seq == self.subject and version_by not in (None, standing.corrected_by(seq))
+        is_played_anew = self.subject_changes and (follows == self.subject or is_stale)
 
         gone_by = standing.retracted.get(seq) or standing.retracted.get(follows or 0)
         if version.dropped and not is_played_anew:
@@ -153,6 +155,7 @@ class Timeline(Memory):
     def _correct(self, entry: Entry, command: Json, old: Version) -> list[Event]:
         """The right command, in the wrong one's place. If it is refused, so is the correction."""
         table = self._table(entry, KeptDice(old.dice, self.table.dice), self.table.rules)
+        table.confidant = None  # if it turns out secret, the secret is the GM's
         was_chosen = not old.audience.is_public or entry.command.get("visibility")
         if was_chosen or command.get("visibility"):
             table.fix_audience(old.audience)
@@ -228,6 +231,13 @@ class Timeline(Memory):
         keep_differences(table, version.events)
         self.campaign = table.campaign
         return Version(parts=table.events).events
+
+
+def _roll_followed(entry: Entry, command: Json) -> int | None:
+    """The roll that a spend or a resolve is part of, even when it was called for."""
+    if command.get("type") == "throw":
+        command = next((event["command"] for event in entry.find("thrown")), command)
+    return command.get("roll")
 
 
 def _outcome(events: list[Event]) -> str | None:
