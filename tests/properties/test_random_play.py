@@ -1,0 +1,176 @@
+"""Whatever is played, in whichever system, these hold."""
+
+import random
+from collections import Counter
+from functools import cache
+from typing import NamedTuple
+from unittest.mock import patch
+
+import pytest
+
+from rollbook.campaign.entry import Entry
+from rollbook.campaign.fold import fold
+from rollbook.campaign.state import Campaign
+from rollbook.projections.entries import show_entries
+from rollbook.projections.index import BLOCK
+from rollbook.projections.sheets import show_sheet
+from rollbook.proofs.sealed_dice import SealedDice
+from tests.support.game import CAMPAIGN, Game
+from tests.support.random_play import SYSTEMS, Step, attempt, cast, play, random_command
+
+SEEDS = range(2)
+STEPS = 300
+
+every_evening = pytest.mark.parametrize(
+    ("system", "seed"), [(system, seed) for system in SYSTEMS for seed in SEEDS]
+)
+
+
+class Watched(NamedTuple):
+    step: Step
+    sealed_dice: int
+    left_no_trace: bool
+
+
+class Evening(NamedTuple):
+    game: Game
+    watched: list[Watched]
+    states: dict[int, Campaign]  # as they were live, by seq
+
+
+@cache
+def evening(system, seed):
+    game, rng, watched = Game(system, seed), random.Random(seed), []
+    cast(game, rng)
+    states = {game.campaign.seq: game.campaign}
+    with patch.object(SealedDice, "face", autospec=True, side_effect=SealedDice.face) as face:
+        for _ in range(STEPS):
+            who, command = random_command(game, rng)
+            face.reset_mock()
+            before = trace(game)
+            step = attempt(game, who, command)
+            watched.append(Watched(step, face.call_count, trace(game) == before))
+            states[game.campaign.seq] = game.campaign
+    return Evening(game, watched, states)
+
+
+def trace(game):
+    return repr(game.campaign), len(game.archive.lines), game.hash
+
+
+def folded(game):
+    """The state after each entry, from the stored bytes alone."""
+    campaign = Campaign(CAMPAIGN)
+    for line in game.archive.lines:
+        campaign = campaign.fork()
+        fold(campaign, Entry.from_bytes(line))
+        yield campaign
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_random_play_gets_every_command_accepted(system):
+    accepted = Counter()
+    for seed in range(10):
+        game, watched, _ = evening(system, seed)
+        accepted.update(each.step.command["type"] for each in watched if each.step.entry)
+        if accepted.keys() == game.rules.commands.keys():
+            break
+
+    assert game.rules.commands.keys() - accepted.keys() == set()
+
+
+def test_the_same_seed_gives_the_same_ledger():
+    first, second = Game(seed=1), Game(seed=1)
+
+    for game in (first, second):
+        cast(game)
+        play(game, 60)
+
+    assert first.archive.lines == second.archive.lines
+
+
+@every_evening
+def test_a_refusal_costs_nothing(system, seed):
+    refused = [each for each in evening(system, seed).watched if each.step.refusal]
+
+    assert STEPS / 20 < len(refused) < STEPS / 2
+    assert [each.step for each in refused if not each.left_no_trace] == []
+
+
+@every_evening
+def test_no_refusal_follows_a_sealed_die(system, seed):
+    drew = [each.step for each in evening(system, seed).watched if each.sealed_dice]
+
+    assert drew
+    assert [step for step in drew if step.refusal] == []
+
+
+@every_evening
+def test_pools_stay_in_bounds_and_the_state_names_only_what_exists(system, seed):
+    for seq, campaign in evening(system, seed).states.items():
+        for sheet in campaign.characters.values():
+            assert all(0 <= pool.value <= pool.ceiling for pool in sheet.pools.values()), seq
+            assert all(count > 0 for count in sheet.conditions.values()), seq
+        for id, open in campaign.open.items():
+            assert campaign.rolls[open].character == id, seq
+            assert not campaign.rolls[open].resolved, seq
+        for roll in campaign.rolls.values():
+            assert {roll.character, roll.target} <= {None, *campaign.characters}, seq
+        if combat := campaign.combat:
+            assert combat.turn in combat.order, seq
+            assert sorted(combat.order) == sorted(campaign.characters.keys() & combat.order), seq
+
+
+@every_evening
+def test_the_gm_finds_every_entry_verified(system, seed):
+    evening(system, seed).game.assert_audits_pass()
+
+
+@every_evening
+def test_a_player_finds_no_entry_failed(system, seed):
+    game = evening(system, seed).game
+
+    verdicts = Counter(game.audit(seq + 1, "p1")["verdict"] for seq in range(game.campaign.seq))
+
+    assert verdicts.keys() == {"verified", "partial"}
+
+
+@every_evening
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_every_entry_sheet_and_refusal_reads_as_finished_text(system, seed, language):
+    game, watched, states = evening(system, seed)
+    texts = [getattr(each.step.refusal.detail, language) for each in watched if each.step.refusal]
+    for who in ("gm", "p1"):
+        reader = game.reader(who, language)
+        for view in show_entries(reader, list(reader.entries(0, game.campaign.seq))):
+            texts += [] if view.get("sealed") else [view["text"]]
+            texts += [affected["reason"] for affected in view.get("affected", ())]
+    voice = game.reader("gm", language).voice
+    for campaign in states.values():
+        for sheet in campaign.characters.values():
+            shown = show_sheet(sheet, campaign, voice)
+            texts += [line["text"] for line in shown["effects"] + shown["pending"]]
+
+    assert {text for text in texts if not text.strip() or "{" in text or "None" in text} == set()
+
+
+@every_evening
+def test_folding_the_stored_bytes_gives_the_live_state(system, seed):
+    game, _, states = evening(system, seed)
+
+    for campaign in folded(game):
+        assert campaign == states.get(campaign.seq, campaign)
+    assert campaign == game.campaign
+
+
+@every_evening
+def test_the_state_at_any_entry_is_a_fold_from_the_start(system, seed):
+    game = evening(system, seed).game
+    voice = game.reader().voice
+    assert game.campaign.seq > BLOCK + 20
+
+    for campaign in folded(game):
+        if campaign.seq % 10 == 0 or abs(campaign.seq - BLOCK) <= 2:
+            assert game.book.state_at(campaign.seq) == campaign
+            for id, sheet in campaign.characters.items():
+                assert game.sheet(id, at=campaign.seq) == show_sheet(sheet, campaign, voice)
