@@ -29,6 +29,6 @@ WORDS = {
     "combat": Phrase("in combat", "en combat"),
     "characteristics": Phrase("the twelve characteristics", "les douze caractéristiques"),
     "effect.combat_dice": Phrase(
-        "{count}d10 of {pool} to sleep back", "{count}d10 en {pool} à récupérer en dormant"
+        "{count}d10 of {pool} spent until sleep", "{count}d10 en {pool} à récupérer en dormant"
     ),
 }
