@@ -4,15 +4,18 @@ import pytest
 
 from rollbook.campaign.rewind import amend, window
 from tests.support.amending import (
+    ATTACK,
     affected,
     attack,
     check,
+    correct,
     crew,
     duel,
     retract,
     status,
     wound,
 )
+from tests.support.game import Game
 
 
 @pytest.fixture
@@ -159,6 +162,20 @@ def test_kept_damage_brings_down_whoever_it_now_takes_to_zero():
     retract(game, cure)
 
     assert (game.pool("orc", "health"), game.conditions("orc")) == (0, ["down"])
+
+
+def test_a_kept_roll_adds_its_combat_die_to_those_already_spent():
+    game = Game("reserve")
+    game.create("ana", stats={"force": 2}, pools={"health": 10})
+    shot = {"character": "ana", "stats": ["force"], "threshold": 5, "combat": True}
+    game.do("reserve.check", **shot)
+    game.do("reserve.check", **shot)
+    night = game.do("rest", characters=["ana"], hours=8)["seq"]
+    third = game.do("reserve.check", **shot)["seq"]
+
+    assert affected(retract(game, night)) == [third]
+
+    assert [effect["count"] for effect in game.sheet("ana")["effects"]] == [2]
 
 
 def test_a_kept_turn_does_not_bring_back_a_fighter_whose_arrival_is_retracted(game):
@@ -324,3 +341,15 @@ def test_only_a_gm_is_told_that_a_hidden_roll_is_affected(game):
 
     assert affected(retraction) == [roll]
     assert affected(game.entry(retraction["seq"], "p1")) == []
+
+
+def test_the_table_does_not_forget_a_character_that_a_correction_hides():
+    game = duel()
+    hiding = {"type": "update_character", "character": "orc", "hidden": True}
+    blow = wound(game, 1)
+    creation = {"type": "create_character", "id": "orc", "name": "Orc", "pools": {"health": 20}}
+    game.send(hiding)
+    correct(game, blow - 1, creation | {"hidden": True})
+    game.send(ATTACK | {"faces": [12]}, "p1")
+
+    assert affected(retract(game, blow)) == []

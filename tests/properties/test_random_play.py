@@ -164,6 +164,17 @@ def test_folding_the_stored_bytes_gives_the_live_state(system, seed):
 
 
 @every_evening
+def test_a_player_folds_what_they_read_into_the_sheets_that_they_are_shown(system, seed):
+    reader, campaign = evening(system, seed).game.reader("p1"), Campaign(CAMPAIGN)
+
+    for entry in reader.entries(0, reader.campaign.seq):
+        fold(campaign, entry)
+
+    assert campaign.as_seen_by(reader.viewer).characters == reader.campaign.characters
+    assert (campaign.minute, campaign.combat) == (reader.campaign.minute, reader.campaign.combat)
+
+
+@every_evening
 def test_the_state_at_any_entry_is_a_fold_from_the_start(system, seed):
     game = evening(system, seed).game
     voice = game.reader().voice

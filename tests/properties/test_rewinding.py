@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from tests.support.game import Game
-from tests.support.random_play import EVERYTHING, SYSTEMS, Hand, attempt, cast, play
+from tests.support.random_play import EVERYTHING, RECENT, SYSTEMS, Hand, attempt, cast, play
 
 # Typed-in faces are left to the twin, which needs the option that allows them.
 PLAY = EVERYTHING - {"retract", "correct", "disputes", "physical", "mistakes"}
@@ -67,7 +67,7 @@ def script(game):
 def twin_of(game):
     """A note stands where an entry is left out, so that each `seq` names the same entry in both.
 
-    None if the twin cannot be played: it refuses something that is not part of a roll left out.
+    Also gives what the twin refused, other than what follows up an entry that is left out.
     """
     twin, left_out, refused = Game(game.campaign.system), set(), []
     for entry, command, is_corrected in script(game):
@@ -78,7 +78,9 @@ def twin_of(game):
         if step and step.entry:
             continue
         twin.send({"type": "note", "text": "Nothing happens."})
-        if step and not left_out & {command.get(name) for name in SEQS}:
+        # An entry stays secret even if its character turns out never to have been hidden.
+        is_excused = not step or step.refusal.code == "not_hidden"
+        if not (is_excused or left_out & {command.get(name) for name in SEQS}):
             refused.append(step)
         left_out.add(entry.seq)
     return twin, refused
@@ -152,3 +154,20 @@ def test_retracting_an_amendment_restores_the_state_however_often(system):
                 assert game_state(game.campaign) == game_state(expected), (seed, turn)
                 assert open_items(game.campaign) == open_items(expected), (seed, turn)
                 assert game.campaign.calls == expected.calls, (seed, turn)
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_retracting_an_old_note_changes_nothing(system):
+    """Playing a whole ledger again, amendments and all, must end where it did."""
+    for seed in SEEDS[::10]:
+        game, rng = begin(system, seed, 0)
+        note = game.send({"type": "note", "text": "Nothing happens."})
+        for _ in range(RECENT):  # out of the reach of random amendments
+            game.send({"type": "pass_time", "minutes": 1})
+        play(game, 200, rng)
+        expected = game.campaign
+
+        retract(game, note)
+
+        assert game_state(game.campaign) == game_state(expected), seed
+        assert open_items(game.campaign) == open_items(expected), seed

@@ -30,6 +30,8 @@ def keep_differences(table: Table, events: list[Event]) -> None:
         elif type == "condition_changed":
             by = event["after"] - event["before"]
             Character(table, event["character"]).owe(event["condition"], by)
+        elif type == "effect_changed" and "count" in (event["after"] or event["before"] or ()):
+            _keep_count(Character(table, event["character"]), event)
         elif type == "time_passed":
             table.announce(type, after=campaign.minute + event["after"] - event["before"])
         elif type == "options_changed":
@@ -45,6 +47,13 @@ def keep_differences(table: Table, events: list[Event]) -> None:
     for id in {event["character"] for event in events if event["type"] == "character_updated"}:
         for name in campaign.characters[id].pools if id in campaign.characters else ():
             Character(table, id).move(name, 0, "pool_adjusted")
+
+
+def _keep_count(who: Character, event: Event) -> None:
+    """An effect with a `count` is a tally, so it moves as a pool does."""
+    before, after, now = event["before"] or {}, event["after"] or {}, who.effect(event["effect"])
+    count = (now or {}).get("count", 0) + after.get("count", 0) - before.get("count", 0)
+    who.set_effect(event["effect"], (after or before) | {"count": count} if count > 0 else None)
 
 
 def _keep_combat_change(table: Table, event: Event) -> None:

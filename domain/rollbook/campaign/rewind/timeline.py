@@ -36,9 +36,6 @@ from rollbook.refusal import Refusal
 if TYPE_CHECKING:
     from rollbook.campaign.rules import Rules
 
-# These stand even when their entry does not.
-_NEVER_REWOUND = ("call_thrown", "character_seen")
-
 
 class Affected(NamedTuple):
     seq: int
@@ -107,9 +104,15 @@ class Timeline(Memory):
             self._rolls.note(events)
             if on_pools := [event for event in events if "pool" in event]:
                 self._did[entry.seq] = msgspec.json.encode(on_pools)
-            for event in entry.find(*_NEVER_REWOUND):
-                apply(self.campaign, event)
+            self._keep_what_is_never_rewound(entry)
             self.campaign.seq = self.upto = entry.seq
+
+    def _keep_what_is_never_rewound(self, entry: Entry) -> None:
+        """A call stays thrown, and the table does not forget whom it has met."""
+        for event in entry.find("call_thrown", "character_seen", "character_hidden"):
+            if event["type"] == "character_hidden":
+                event = event | {"type": "character_seen", "name": entry.cast[event["character"]]}
+            apply(self.campaign, event)
 
     def _play(self, entry: Entry) -> list[Event]:
         """Move this timeline's state past the entry, and return what the entry did in it."""
