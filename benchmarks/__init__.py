@@ -1,0 +1,1 @@
+"""Rollbook against two baselines. Run `python -m benchmarks`; docs/performance.md explains."""

@@ -1,0 +1,59 @@
+"""`python -m benchmarks`: every row on one private PostgreSQL, printed as a Markdown table."""
+
+import argparse
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from benchmarks import report, throughput
+from benchmarks.bench import Bench, Invalid
+from tests.support.postgres import LocalPostgres, NoPostgres
+
+STEPS: dict[tuple[str, ...], Callable[[Bench], Iterator[report.Line]]] = {
+    throughput.ROWS: throughput.measure,
+}
+ROWS = [row for rows in STEPS for row in rows]
+
+
+def main() -> None:
+    options = _options()
+    if sys.platform != "linux" or not shutil.which("wrk"):
+        sys.exit("benchmarks: they need Linux and wrk (apt-get install wrk)")
+    try:
+        with LocalPostgres() as postgres, tempfile.TemporaryDirectory() as scratch:
+            _run(Bench(postgres, Path(scratch), **vars(options)))
+    except (NoPostgres, Invalid) as error:
+        sys.exit(f"benchmarks: {error}")
+
+
+def _run(bench: Bench) -> None:
+    lines: list[report.Line] = []
+    conditions = report.conditions(bench)
+    try:
+        for rows, measure in STEPS.items():
+            if any(row in bench.rows for row in rows):
+                lines.extend(measure(bench))
+    finally:  # a late failure must not cost the figures already taken
+        bench.say("finished")
+        print(f"{report.table(lines)}\n\n{conditions}")
+
+
+def _options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+    add = parser.add_argument
+    rows = f"among {', '.join(ROWS)}"
+    add("--only", dest="rows", nargs="+", choices=ROWS, default=ROWS, metavar="ROW", help=rows)
+    add("--seconds", type=int, default=Bench.seconds, help="of each round of load (%(default)s)")
+    add("--rounds", type=int, default=Bench.rounds, help="to take the median of (%(default)s)")
+    add("--scale", type=float, default=Bench.scale, help="of the ledgers: 0.02 is a quick trial")
+    add("--keep", type=Path, metavar="FOLDER", help="save the long ledgers there, or reuse them")
+    options = parser.parse_args()
+    if not all(value > 0 for value in (options.seconds, options.rounds, options.scale)):
+        parser.error("--seconds, --rounds and --scale must be more than 0")
+    return options
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,172 @@
+"""Campaigns of any length, written by Rollbook's own scribe and stored in large batches."""
+
+import random
+from datetime import UTC, datetime, timedelta
+from typing import Any
+from uuid import uuid4
+
+from benchmarks.wrk import Seat
+from rollbook.campaign.entry import Entry, Json
+from rollbook.campaign.memory import Past
+from rollbook.campaign.scribe import ENTROPY_BYTES, Request, write
+from rollbook.campaign.state import Campaign, Member
+from rollbook.installed import installed_systems
+from rollbook.ledger.draft import NeedsPast, NoPast
+from rollbook.ledger.head import Head
+from rollbook.ledger.keeping import keepers_request, new_member_id, new_token
+from rollbook.projections.index import Postings, post
+from rollbook.proofs.hashes import NO_HASH
+from rollbook.proofs.keys import SEED_BYTES, Keys
+from rollbook.store.database import Batch, Database
+
+ENTRIES_A_SESSION = 250
+PARTY = ("ana", "bastien", "chloe", "driss")
+
+_ENTRIES_A_BATCH = 1_024
+_SESSIONS_A_DISPUTE = 10
+_FIRST_EVENING = datetime(2020, 1, 4, 20, tzinfo=UTC)
+_STATS = {"physique": 45, "agilite": 35, "intelligence": 70, "chance": 50}
+_SAVES = {"raison": 30, "peur": 20, "corps": 25}
+
+
+class Shelver:
+    """Collects the entries of any number of campaigns, and stores them a batch at a time."""
+
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self.batch = Batch()
+
+    def flush(self) -> None:
+        with self.database.transaction() as transaction:
+            transaction.add(self.batch)
+        self.batch = Batch()
+
+
+class Group:
+    """A GM and their players, in a new `percentile` campaign."""
+
+    def __init__(self, shelver: Shelver, party: tuple[str, ...] = PARTY) -> None:
+        self._shelver = shelver
+        self._rules = installed_systems().choose("percentile")
+        self._random = random.Random(0)
+        seed = self._random.randbytes(SEED_BYTES)
+        self._keys, self._hash = Keys(seed), NO_HASH
+        self._postings: Postings = {}
+        self.campaign = Campaign(str(uuid4()))
+        shelver.batch.seeds.append((self.campaign.id, seed))
+
+        self._gm = Member(new_member_id(), "gm")
+        self.gm_seat = self._keep(
+            type="create_campaign",
+            name="La Station Méridienne",
+            system="percentile",
+            options={},
+            member_name="GM",
+            public_key=self._keys.public_key,
+        )
+        self._players = {character: Member(new_member_id(), "player") for character in party}
+        self.seats = {character: self._join(character) for character in party}
+
+    def play_until(self, seq: int) -> None:
+        """Sessions of checks, formulas, secret rolls, wounds and notes, with a rare dispute."""
+        while self.campaign.seq < seq:
+            session, position = divmod(self.campaign.seq, ENTRIES_A_SESSION)
+            if position == 10:
+                self._send(self._gm, "start_session", title=f"Séance {session + 1}")
+            elif position == 0:
+                self._send(self._gm, "end_session")
+            elif session % _SESSIONS_A_DISPUTE == 0 and 100 <= position <= 102:
+                self._dispute(position - 100)
+            else:
+                self._turn(self._random.choice(list(self._players)))
+
+    def check(self, character: str) -> Entry:
+        stat = self._random.choice([*_STATS, *_SAVES])
+        return self._roll(self._players[character], "percentile.check", character, stat=stat)
+
+    def _turn(self, character: str) -> None:
+        player, draw = self._players[character], self._random.randrange(100)
+        pools = self.campaign.characters[character].pools
+        if draw < 60:
+            self.check(character)
+        elif draw < 72:
+            self._roll(player, "roll", character, expression="2d10+3")
+        elif draw < 76:
+            self._roll(self._gm, "roll", character, expression="1d100", visibility="secret")
+        elif draw < 84:
+            self._send(player, "note", text="La coursive est vide, mais la porte est encore tiède.")
+        elif draw < 92 and pools["stress"].value > 6:
+            self._send(self._gm, "spend", character=character, pool="stress", amount=4)
+        else:
+            type = "wound" if pools["health"].value > 10 else "heal"
+            self._roll(self._gm, type, character, amount="1d10")
+
+    def _dispute(self, step: int) -> None:
+        character, last = next(iter(self._players)), self.campaign.seq
+        if step == 0:
+            self.check(character)
+        elif step == 1:
+            self._send(self._players[character], "contest", entry=last, reason="Et ma compétence ?")
+        else:
+            self._send(self._gm, "ruling", dispute=last, verdict="upheld", reason="Hors sujet.")
+
+    def _join(self, character: str) -> Seat:
+        player, name = self._players[character], character.title()
+        seat = self._keep(type="add_member", member=player.id, role="player", member_name=name)
+        sheet = {"stats": _STATS | _SAVES, "skills": {"medecine": 10}, "pools": {"health": 20}}
+        self._send(self._gm, "create_character", id=character, name=name, owner=player.id, **sheet)
+        return seat
+
+    def _keep(self, **command: Any) -> Seat:
+        token = new_token()
+        self._write(keepers_request(self._rules, self._gm, command, token))
+        return Seat(self.campaign.id, token)
+
+    def _roll(self, author: Member, type: str, character: str, **fields: Any) -> Entry:
+        nonce = self._random.randbytes(16).hex()
+        return self._send(author, type, character=character, nonce=nonce, **fields)
+
+    def _send(self, author: Member, type: str, **fields: Any) -> Entry:
+        command: Json = {"type": type, **fields}
+        return self._write(Request(author, command, self._rules.parse(command)))
+
+    def _write(self, request: Request) -> Entry:
+        try:
+            return self._append(request, NoPast())
+        except NeedsPast:
+            self._shelver.flush()
+            head = Head(self.campaign, self._hash, self._postings, self._keys)
+            return self._append(request, head.book(self._shelver.database))
+
+    def _append(self, request: Request, past: Past) -> Entry:
+        at = _FIRST_EVENING + timedelta(minutes=self.campaign.seq)
+        entry, self.campaign = write(
+            self.campaign,
+            request,
+            self._rules,
+            past,
+            self._keys,
+            previous_hash=self._hash,
+            at=at.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
+            entropy=self._random.randbytes(ENTROPY_BYTES),
+        )
+        self._hash, batch = entry.hash, self._shelver.batch
+        batch.entries.append(entry)
+        if checkpoint := post(self._postings, entry, self.campaign):
+            batch.checkpoints.append(checkpoint)
+        if len(batch.entries) >= _ENTRIES_A_BATCH:
+            self._shelver.flush()
+        return entry
+
+
+def open_campaigns(
+    database: Database, count: int, entries: int, party: tuple[str, ...] = PARTY
+) -> list[Seat]:
+    """The seat of Ana's player in each."""
+    shelver, seats = Shelver(database), []
+    for _ in range(count):
+        group = Group(shelver, party)
+        group.play_until(entries)
+        seats.append(group.seats["ana"])
+    shelver.flush()
+    return seats

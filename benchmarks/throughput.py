@@ -1,0 +1,86 @@
+"""Rolls a second and their latency. The contenders take turns, so that noise falls on all alike."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+from statistics import median
+from typing import NamedTuple
+
+from benchmarks import contenders, wrk
+from benchmarks.bench import Bench
+from benchmarks.report import Line, at_least, holds, times
+from benchmarks.wrk import Contender, Round
+
+OURS = "Rollbook"
+VARIANTS = {"keys": "with an idempotency key", "sqlite": "on SQLite", "workers": "on two workers"}
+ROWS = ("rolls", *VARIANTS)
+
+
+class Shape(NamedTuple):
+    name: str
+    campaigns: int
+    clients: int
+    goals: dict[str, tuple[float, float]]  # reach and aim, against each baseline
+
+
+SHAPES = (
+    Shape("64 campaigns, 32 clients", 64, 32, {"plain": (0.8, 1.5), "textbook": (4, 0)}),
+    Shape("1 campaign, 8 clients", 1, 8, {"plain": (0, 0), "textbook": (10, 20)}),
+)
+
+
+def measure(bench: Bench) -> Iterator[Line]:
+    with ExitStack() as running:
+        field = _start(bench, running)
+        for contender in field.values():  # fill the caches and the pools
+            wrk.run(contender, SHAPES[0].campaigns, SHAPES[0].clients, seconds=1)
+        for shape in SHAPES:
+            rounds: dict[str, list[Round]] = {name: [] for name in field}
+            for _ in range(bench.rounds):
+                for name, contender in field.items():
+                    done = wrk.run(contender, shape.campaigns, shape.clients, bench.seconds)
+                    rounds[name].append(done)
+                rates = ", ".join(f"{name} {each[-1].rate:,.0f}" for name, each in rounds.items())
+                bench.say(f"{shape.name}: {rates}")
+            yield from _lines(shape, rounds)
+
+
+def _start(bench: Bench, running: ExitStack) -> dict[str, Contender]:
+    new, start, campaigns = bench.postgres.new_database, running.enter_context, SHAPES[0].campaigns
+    field = {OURS: start(contenders.rollbook(new(), campaigns))}
+    if "rolls" in bench.rows:
+        field["plain"] = start(contenders.plain_baseline(new(), campaigns))
+        field["textbook"] = start(contenders.textbook_baseline(new(), campaigns))
+    if "keys" in bench.rows:
+        field["keys"] = field[OURS]._replace(keyed=True)
+    if "sqlite" in bench.rows:
+        field["sqlite"] = start(contenders.rollbook(f"sqlite:///{bench.scratch}/db", campaigns))
+    if "workers" in bench.rows:
+        field["workers"] = start(contenders.rollbook(new(), campaigns, workers=2))
+    return field
+
+
+def _lines(shape: Shape, rounds: dict[str, list[Round]]) -> Iterator[Line]:
+    ours = _rate(rounds[OURS])
+    for name, each in rounds.items():
+        if name == OURS:
+            yield Line(f"Rolls a second, {shape.name}", _figure(each))
+        elif name in VARIANTS:
+            yield Line(f"… {VARIANTS[name]}", _figure(each), times(_rate(each) / ours))
+        else:
+            ratio = ours / _rate(each)
+            yield at_least(f"… against {name}", _figure(each), ratio, *shape.goals[name])
+        if failed := sum(done.failed for done in each):
+            yield holds("… requests that failed there", f"{failed:,}", "none", False)
+
+
+def _rate(rounds: list[Round]) -> float:
+    return median(each.rate for each in rounds)
+
+
+def _figure(rounds: list[Round]) -> str:
+    rates = [each.rate for each in rounds]
+    p50, p99 = median(each.p50_ms for each in rounds), median(each.p99_ms for each in rounds)
+    return (
+        f"{median(rates):,.0f} ({min(rates):,.0f} to {max(rates):,.0f}); "
+        f"p50 {p50:.1f} ms, p99 {p99:.1f} ms"
+    )

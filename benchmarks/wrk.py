@@ -1,0 +1,78 @@
+"""One round of load from wrk, on loopback, checked against what the database then holds."""
+
+import json
+import secrets
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks.bench import Invalid
+
+_SCRIPT = Path(__file__).with_name("rolls.lua")
+_PATIENCE_SECONDS = 30
+
+
+class Seat(NamedTuple):
+    """A campaign, and the token that plays in it."""
+
+    campaign: str
+    token: str
+
+    @property
+    def path(self) -> str:
+        return f"/v1/campaigns/{self.campaign}"
+
+    @property
+    def headers(self) -> dict[str, str]:
+        return {"Authorization": f"Bearer {self.token}"}
+
+
+class Contender(NamedTuple):
+    port: int
+    seats: Sequence[Seat]
+    stored: Callable[[], int]  # how many entries the database holds
+    keyed: bool = False
+
+
+class Round(NamedTuple):
+    accepted: int
+    failed: int
+    seconds: float
+    p50_ms: float
+    p99_ms: float
+
+    @property
+    def rate(self) -> float:
+        return self.accepted / self.seconds
+
+
+def run(contender: Contender, campaigns: int, clients: int, seconds: int) -> Round:
+    before = contender.stored()
+    with tempfile.NamedTemporaryFile("w") as file:
+        file.writelines(f"{s.path}/commands {s.token}\n" for s in contender.seats[:campaigns])
+        file.flush()
+        load = ["-t1", f"-c{clients}", f"-d{seconds}s", f"--timeout={_PATIENCE_SECONDS}s"]
+        arguments = [file.name, secrets.token_hex(12), "keyed" if contender.keyed else "bare"]
+        printed = subprocess.check_output(
+            ["wrk", *load, "-s", _SCRIPT, f"http://127.0.0.1:{contender.port}", "--", *arguments],
+            timeout=seconds + _PATIENCE_SECONDS,
+        )
+    done = Round(**json.loads(printed.splitlines()[-1]))
+    stored = _settled(contender.stored) - before
+    # wrk hangs up on each client's last request, which may be stored all the same.
+    if not 0 < done.accepted <= stored <= done.accepted + done.failed + clients:
+        raise Invalid(f"{done.accepted} rolls accepted, {done.failed} failed, {stored} stored")
+    return done
+
+
+def _settled(count: Callable[[], int]) -> int:
+    """Wait for the requests that wrk left behind, so that they do not slow the next round."""
+    last, deadline = count(), time.monotonic() + _PATIENCE_SECONDS
+    while time.monotonic() < deadline:
+        time.sleep(0.15)
+        if last == (last := count()):
+            break
+    return last
