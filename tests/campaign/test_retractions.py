@@ -107,6 +107,23 @@ def test_a_retracted_roll_takes_no_spend_and_the_one_before_it_does_again(game):
     assert game.pool("ana", "stress") == 2
 
 
+@pytest.mark.parametrize("hidden", [False, True])
+@pytest.mark.parametrize(("retractions", "health"), [(1, 20), (2, 5), (3, 20)])
+def test_a_cancelled_wound_gives_back_what_it_would_have_taken(retractions, health, hidden):
+    game = Game("wasteland")
+    stats = dict.fromkeys(["adresse", "puissance", "clairvoyance", "presence", "trempe"], 3)
+    game.create("ana", stats=stats, pools={"health": 20}, hidden=hidden)
+    latest, second = wound(game, 15), wound(game, 10)  # the second only finds 5 boxes to take
+    for _ in range(retractions):
+        latest = retract(game, latest)["seq"]
+
+    game.do("wasteland.cancel_wound", character="ana", entry=second)
+
+    assert game.pool("ana", "health") == health
+    assert any(game.reader("p1").entry(latest).find("replayed")) != hidden
+    game.assert_audits_pass()
+
+
 def test_retracted_damage_can_be_rolled_again():
     game = duel()
     hit = attack(game, 12)

@@ -94,8 +94,14 @@ class Memory:
         entry, later = self.entry(seq), self.about(seq)
         if entry is None or fate_of(seq, later).struck == "retracted":
             return []
-        for amendment in reversed(later):
-            versions = [event for event in amendment.find("replayed") if event["entry"] == seq]
-            if versions and self.fate(amendment.seq).struck != "retracted":
-                return [event for version in versions for event in version["events"]]
-        return entry.events
+        events = entry.events
+        wounds: dict[str, list[Event]] = {}
+        for amendment in later:
+            replayed = [event for event in amendment.find("replayed") if event["entry"] == seq]
+            wounds |= {each["character"]: each["wounds"] for each in replayed if "wounds" in each}
+            parts = [each["events"] for each in replayed if "events" in each]
+            if parts and self.fate(amendment.seq).struck != "retracted":
+                events = [event for part in parts for event in part]
+        # An amendment of an earlier entry may have changed how much its wounds took.
+        kept = [e for e in events if e["type"] != "wounded" or e["character"] not in wounds]
+        return kept + [event for each in wounds.values() for event in each]

@@ -15,6 +15,7 @@ def record_differences(timeline: Timeline) -> None:
         _record_version(timeline, seq, version)
     _record_statuses(timeline)
     _record_state(timeline)
+    _record_wounds(timeline)
     _record_rolls(timeline)
     _record_calls(timeline)
     _record_affected(timeline)
@@ -67,6 +68,13 @@ def _record_state(timeline: Timeline) -> None:
             rewrite_sheet(table, id, sheet)
             show_if_unhidden(table, id, sheet is None or sheet.hidden)
     table.named = {id: name for id, name in table.named.items() if id in now.characters}
+
+
+def _record_wounds(timeline: Timeline) -> None:
+    table = timeline.table
+    for seq, id, events, was_hidden in timeline.wounds:
+        event = {"type": "replayed", "entry": seq, "character": id, "wounds": events}
+        table.record(event, None if was_hidden else PUBLIC)
 
 
 def _record_rolls(timeline: Timeline) -> None:

@@ -22,6 +22,7 @@ from rollbook.campaign.fold import ROLL_EVENTS, apply, roll_seq
 from rollbook.campaign.memory import Memory, Past, Status
 from rollbook.campaign.rewind.keep import keep_differences
 from rollbook.campaign.rewind.window import Amendment, Standing, Version, Window
+from rollbook.campaign.rewind.wounds import that_differ, wounds_in
 from rollbook.campaign.roll import Roll
 from rollbook.campaign.table import Table
 from rollbook.dice.sources import (
@@ -41,6 +42,15 @@ class Affected(NamedTuple):
     seq: int
     audience: Audience
     why: dict[str, Any]
+
+
+class Rewounded(NamedTuple):
+    """An entry's wounds on one character, where they take another amount than was last told."""
+
+    seq: int
+    character: str
+    events: list[Event]
+    was_hidden: bool
 
 
 class _Rolls(dict[int, bytes]):
@@ -78,6 +88,7 @@ class Timeline(Memory):
         self.affected: list[Affected] = []
         self.versions: dict[int, Version] = {}  # of the entries that this amendment plays anew
         self.statuses: dict[int, tuple[Status, int | None, Audience]] = {}
+        self.wounds: list[Rewounded] = []
         self._real_rolls = _Rolls()
         self._rolls = _Rolls()
         self._did: dict[int, bytes] = {}
@@ -102,10 +113,22 @@ class Timeline(Memory):
             self._real_rolls.note(entry.events)
             events = self._play(entry)
             self._rolls.note(events)
+            self._note_wounds(entry, events)
             if on_pools := [event for event in events if "pool" in event]:
                 self._did[entry.seq] = msgspec.json.encode(on_pools)
             self._keep_what_is_never_rewound(entry)
             self.campaign.seq = self.upto = entry.seq
+
+    def _note_wounds(self, entry: Entry, events: list[Event]) -> None:
+        seq = entry.seq
+        if seq in self.statuses and self.statuses[seq][0] == "retracted":
+            return
+        version = self.versions.get(seq) or self.standing.versions.get(seq, (None, None))[1]
+        known = wounds_in((version or entry).events) | self.window.wounds.get(seq, {})
+        for id, wounds in that_differ(known, wounds_in(events)).items():
+            if sheet := self.campaign.characters.get(id):
+                was_hidden = sheet.hidden or id in entry.parts.get("gm", {}).get("cast", ())
+                self.wounds.append(Rewounded(seq, id, wounds, was_hidden))
 
     def _keep_what_is_never_rewound(self, entry: Entry) -> None:
         """A call stays thrown, and the table does not forget whom it has met."""

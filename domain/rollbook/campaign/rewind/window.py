@@ -8,6 +8,7 @@ from typing import NamedTuple
 from rollbook.campaign.audience import PUBLIC, Audience
 from rollbook.campaign.entry import GAME_PARTS, Entry, Event, Json
 from rollbook.campaign.memory import Past, Status
+from rollbook.campaign.rewind.wounds import Wounds
 from rollbook.dice.sources import Die
 from rollbook.refusal import Reason
 
@@ -79,6 +80,7 @@ class Window:
     def __init__(self, past: Past, target: int, head: int) -> None:
         self.amendments: dict[int, Amendment] = {}
         self.statuses: dict[int, tuple[Status, int | None]] = {}
+        self.wounds: dict[int, Wounds] = {}  # the last that any amendment said of them
         self.revealed: set[int] = set()
         self.has_hidden: set[int] = set()
         self.head, self.start = head, head + 1
@@ -93,11 +95,12 @@ class Window:
             start = min([start, *(amendment.target for amendment in self.amendments.values())])
 
     def _read(self, entries: Iterable[Entry]) -> None:
-        statuses = {}
+        """Each stretch is older than those already read, which therefore have the last word."""
+        statuses, wounds = {}, defaultdict[int, Wounds](dict)
         for entry in entries:
             if not entry.audience.is_public:
                 self.has_hidden.add(entry.seq)
-            for event in entry.find("amended", "struck", "revealed"):
+            for event in entry.find("amended", "struck", "revealed", "replayed"):
                 if event["type"] == "amended":
                     command, rules = entry.command.get("command"), (entry.body or {})["rules"]
                     self.amendments[entry.seq] = Amendment(
@@ -105,9 +108,12 @@ class Window:
                     )
                 elif event["type"] == "struck":
                     statuses[event["entry"]] = event["after"], event.get("by")
-                else:
+                elif event["type"] == "revealed":
                     self.revealed.add(event["entry"])
+                elif "wounds" in event:
+                    wounds[event["entry"]][event["character"]] = event["wounds"]
         self.statuses = statuses | self.statuses
+        self.wounds |= {seq: each | self.wounds.get(seq, {}) for seq, each in wounds.items()}
 
     def subject(self, seq: int) -> int:
         """The entry at the bottom of a chain of retractions."""
@@ -122,6 +128,8 @@ class Window:
 def versions_in(amendment: Entry) -> dict[int, Version]:
     versions: dict[int, Version] = defaultdict(Version)
     for event in amendment.find("replayed"):
+        if "wounds" in event:
+            continue
         version = versions[event["entry"]]
         version.parts[event["part"]] = event["events"]
         if "dice" in event:
