@@ -12,6 +12,7 @@ from typing import Any
 from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
+from rollbook.api import observing
 from rollbook.api.openapi import describe_api
 from rollbook.api.replies import answer_errors_with_problems
 from rollbook.api.routes import (
@@ -24,6 +25,7 @@ from rollbook.api.routes import (
     proofs,
     server,
     sharing,
+    spreadsheet,
     stream,
 )
 from rollbook.api.service import Service
@@ -45,8 +47,10 @@ _ROUTES = (
     stream,
     sharing,
     proofs,
+    spreadsheet,
     disputes,
     server,
+    observing,
 )
 
 
@@ -67,6 +71,7 @@ def create_app() -> FastAPI:
         swagger_ui_parameters={"validatorUrl": None},
     )
     answer_errors_with_problems(app)
+    app.add_middleware(observing.Observer)
     for routes in _ROUTES:
         app.include_router(routes.router)
     app.openapi = cache(lambda: describe_api(app, installed_systems()))  # type: ignore[method-assign]

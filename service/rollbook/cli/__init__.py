@@ -2,7 +2,7 @@
 
 import typer
 
-from rollbook.cli import operate, proofs, serve
+from rollbook.cli import joining, operate, play, proofs, reading, serve
 
 app = typer.Typer(
     help="An event-sourced ledger for tabletop role-playing campaigns.",
@@ -10,7 +10,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,  # they would print local variables, tokens among them
 )
-for commands in (serve, operate, proofs):
+for commands in (joining, play, reading, proofs, serve, operate):
     app.add_typer(commands.app)
 
 

@@ -1,6 +1,7 @@
 """Waking the readers of a campaign when its ledger grows, whichever worker wrote to it."""
 
 import asyncio
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -9,8 +10,21 @@ from rollbook.ledger.ledger import Ledger
 from rollbook.refusal import Refusal
 from rollbook.store.database import Away
 
+log = logging.getLogger("rollbook")
+
 POLL_SECONDS = 0.2
 _CAMPAIGNS_A_QUERY = 1_000
+
+
+@contextmanager
+def _surviving() -> Iterator[None]:
+    """One poller serves every stream, so nothing may end it. It tries again at the next poll."""
+    try:
+        yield
+    except (Away, Refusal):
+        pass
+    except Exception:
+        log.exception("the feed could not read a campaign")
 
 
 class Watch:
@@ -80,7 +94,7 @@ class Feed:
                 await asyncio.sleep(POLL_SECONDS)
                 ids = list(self._watches)
                 for start in range(0, len(ids), _CAMPAIGNS_A_QUERY):
-                    with suppress(Away):  # streams stay open, and go on once the database is back
+                    with _surviving():
                         await self._catch_up(ids[start : start + _CAMPAIGNS_A_QUERY])
         finally:
             self._poller = None
@@ -89,5 +103,5 @@ class Feed:
         stored = await self._ledger.read(self._ledger.database.heads, ids)
         for id, seq in stored.items():
             if (watch := self._watches.get(id)) and seq > watch.head.campaign.seq:
-                with suppress(Refusal):
+                with _surviving():
                     self._advance(await self._ledger.head(id))

@@ -89,6 +89,7 @@ def _page(reader: Reader, after: int, upto: int, proof: bool) -> bytes:
     views = show_entries(reader, entries)
     if proof:
         views = [
-            view | {"proof": proof_of(entry)} for view, entry in zip(views, entries, strict=True)
+            view | {"proof": proof_of(entry), "receipt": view.get("receipt") or reader.sign(entry)}
+            for view, entry in zip(views, entries, strict=True)
         ]
     return b"".join(b"id: %d\ndata: %s\n\n" % (view["seq"], encode(view)) for view in views)

@@ -1,0 +1,23 @@
+"""A campaign's rolls, for a spreadsheet."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+
+from rollbook.api.callers import Reading
+from rollbook.api.downloads import download
+from rollbook.projections.spreadsheet import Separator, rolls_csv
+
+router = APIRouter(prefix="/v1/campaigns/{id}", tags=["History"])
+
+
+@router.get("/rolls.csv", response_class=Response, responses={200: {"content": {"text/csv": {}}}})
+async def get_rolls(
+    request: Request,
+    reader: Reading,
+    separator: Annotated[
+        Separator | None, Query(description="By default, semicolon in French and comma in English.")
+    ] = None,
+) -> Response:
+    """The rolls that you may read, as CSV that Excel opens as it is."""
+    return download(request, rolls_csv(reader, separator), "text/csv", "csv")

@@ -1,0 +1,221 @@
+"""Commands that record an entry."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from rollbook.cli.display import line, print_checked, print_entry, table
+from rollbook.cli.fields import (
+    ADDED_BY_THE_CLIENT,
+    Json,
+    as_words,
+    default_of,
+    describe,
+    find_command,
+    pairs,
+    read_fields,
+)
+from rollbook.cli.seats import JsonOption, SeatOption, all_seats, seated
+from rollbook.cli.terminal import fail
+from rollbook.names import key_of, stat_key
+
+if TYPE_CHECKING:
+    from rollbook.client import Client
+
+app = typer.Typer()
+PANEL = "Play"
+
+# These commands' help goes on with what the campaign's own rule system says.
+HelpOption = Annotated[bool, typer.Option("--help", help="Show this, and your system's own help.")]
+Words = Annotated[list[str] | None, typer.Argument(metavar="KEY=VALUE")]
+
+_MEMBER_FIELDS = {"owner", "thrower"}
+_SHEET_FIELDS = ("note", "owner", "hidden", "copy_from", "stats", "skills", "pools", "weapons")
+
+
+@app.command(rich_help_panel=PANEL)
+def roll(
+    formula: Annotated[list[str], typer.Argument(help="Such as 2d6+3, 4d6kh3 or d20+@force.")],
+    character: Annotated[str | None, typer.Option("--character", "-c", help="Who rolls.")] = None,
+    against: Annotated[int | None, typer.Option(help="It succeeds at or above this.")] = None,
+    under: Annotated[bool, typer.Option("--under", help="At or below, instead.")] = False,
+    advantage: Annotated[bool, typer.Option("--advantage", help="The better of two.")] = False,
+    disadvantage: Annotated[bool, typer.Option("--disadvantage", help="The worse.")] = False,
+    secret: Annotated[bool, typer.Option("--secret", help="Only you and the GMs see it.")] = False,
+    blind: Annotated[bool, typer.Option("--blind", help="Only the GMs see it.")] = False,
+    faces: Annotated[str | None, typer.Option(metavar="4,2", help="Physical dice.")] = None,
+    note: Annotated[str | None, typer.Option(help="What it is for.")] = None,
+    seat: SeatOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Roll a formula, and check the dice. For your system's own checks, see `rollbook do`."""
+    if secret and blind:
+        fail("a roll is --secret or --blind, not both")
+    given = {
+        "expression": " ".join(formula),
+        "character": character,
+        "against": against,
+        "under": under or None,
+        "advantage": advantage or None,
+        "disadvantage": disadvantage or None,
+        "visibility": "blind" if blind else "secret" if secret else None,
+        "faces": faces,
+        "note": note,
+    }
+    with seated(seat) as client:
+        if character is None and "@" in " ".join(formula):
+            given["character"] = _only_character(client)
+        words = {name: str(value) for name, value in given.items() if value is not None}
+        _send(client, "roll", words, as_json)
+
+
+@app.command(rich_help_panel=PANEL, add_help_option=False)
+def character(
+    context: typer.Context,
+    name: Annotated[str | None, typer.Argument(help="Their name.")] = None,
+    words: Words = None,
+    seat: SeatOption = None,
+    as_json: JsonOption = False,
+    help: HelpOption = False,
+) -> None:
+    """Add a character: `rollbook character Ana force=3 health=20 skills.pilot=10`.
+
+    A bare key is a stat or a pool. The other keys are id, owner, hidden,
+    copy_from, skills.NAME, pools.NAME and weapons.NAME.damage.
+    To change a sheet, see `rollbook do update_character --help`.
+    """
+    if help or name is None:
+        return _help(context, seat, _sheet_help)
+    with seated(seat) as client:
+        system, given = client.system(), pairs(words or ())
+        id = "".join(c for c in key_of(name) if c.isalnum() or c == "_").strip("_")
+        fields = {"name": name, "id": given.pop("id", id)}
+        fields |= pairs(f"{_place(key, system)}={value}" for key, value in given.items())
+        entry = _send(client, "create_character", fields, as_json)
+        if not as_json:
+            line(f"  rollbook sheet {entry['command']['id']}", "dim")
+    return None
+
+
+@app.command(rich_help_panel=PANEL, add_help_option=False)
+def do(
+    context: typer.Context,
+    command: Annotated[str | None, typer.Argument(help="Such as check, wound or rest.")] = None,
+    words: Words = None,
+    seat: SeatOption = None,
+    as_json: JsonOption = False,
+    help: HelpOption = False,
+) -> None:
+    """Send any command: `rollbook do wound character=ana amount=2d6`.
+
+    `rollbook do COMMAND --help` gives its fields.
+    A list is a,b,c and a dotted key goes inside an object.
+    If you own just one character, you may leave `character` out.
+    """
+    if command is None:
+        return _help(context, seat, _list_commands)
+    with seated(seat) as client:
+        if help:
+            _command_help(find_command(client.system(), command))
+        else:
+            _send(client, command, pairs(words or ()), as_json)
+    return None
+
+
+def _send(client: Client, name: str, given: dict[str, str], as_json: bool) -> Json:
+    system = client.system()
+    command = find_command(system, name)
+    is_unsaid = "character" in command["schema"].get("required", ()) and "character" not in given
+    if is_unsaid and (own := _only_character(client)):
+        given = given | {"character": own}
+    given = given | {key: member_id(client, given[key]) for key in given.keys() & _MEMBER_FIELDS}
+    entry = client.send(command["type"], **read_fields(given, command["schema"], system))
+    print_entry(entry, as_json)
+    if not as_json:
+        print_checked(entry.checked, entry.seq)
+    return entry.json
+
+
+def _only_character(client: Client) -> str | None:
+    own = client.me()["characters"]
+    return str(own[0]) if len(own) == 1 else None
+
+
+def member_id(client: Client, value: str) -> str:
+    """People know one another by name."""
+    named = [m["id"] for m in client.get()["members"] if key_of(m["name"] or "") == key_of(value)]
+    if len(named) > 1:
+        fail(f"{len(named)} members are called {value}: give an id from `rollbook members`")
+    return str(named[0]) if named else value
+
+
+def _place(key: str, system: Json) -> str:
+    if key.partition(".")[0] in _SHEET_FIELDS:
+        return key
+    name = stat_key(key.partition(".")[0])
+    is_pool = name in ("health", *system["pools"]) and name not in system["stats"]
+    return f"pools.{key}" if is_pool else f"stats.{key}"
+
+
+def character_example(system: Json) -> str:
+    stats = system["required_stats"] or system["stats"][:3] or ["force"]
+    pools = system["required_pools"] or ([] if system["pools"] else ["health"])
+    return " ".join(["rollbook character NAME", *(f"{name}=N" for name in (*stats, *pools))])
+
+
+def _help(context: typer.Context, seat: str | None, more: Callable[[Json], None]) -> None:
+    print(context.get_help(), flush=True)
+    if not all_seats():
+        line("Once you are in a campaign, this help goes on with its rule system's.")
+        return
+    with seated(seat) as client:
+        more(client.system())
+
+
+def _sheet_help(system: Json) -> None:
+    lists = {
+        "Stats": ["any that you like"] if system["any_stat"] else system["stats"],
+        "Also": system["shared_stats"],
+        "Pools": system["pools"],
+        "Skills": system["skills"],
+        "Ranks": system["ranks"],
+        "Weapon fields": list(system["weapon"]["properties"]),
+        "Required": system["required_stats"] + system["required_pools"],
+    }
+    line(system["title"], "bold")
+    table((label, ", ".join(names)) for label, names in lists.items() if names)
+    line(f"Usage: {character_example(system)}")
+
+
+def _list_commands(system: Json) -> None:
+    own_first = sorted(system["commands"], key=lambda command: "." not in command["type"])
+    line(system["title"], "bold")
+    table((c["type"].rpartition(".")[2], "GM" * (c["who"] == "gm"), _summary(c)) for c in own_first)
+
+
+def _summary(command: Json) -> str:
+    return " ".join(command["description"].partition("\n\n")[0].split()) or str(command["label"])
+
+
+def _command_help(command: Json) -> None:
+    schema, name = command["schema"], command["type"].rpartition(".")[2]
+    required = schema.get("required", ())
+    names = [each for each in schema["x-order"] if each not in ADDED_BY_THE_CLIENT]
+    names.sort(key=lambda each: (each not in required, each in ("note", "faces", "visibility")))
+    line(f"rollbook do {name}: {command['label']}", "bold")
+    line(" ".join(command["description"].split()))
+    line()
+    table(
+        (
+            f"  {each}",
+            describe(field := schema["properties"][each]).replace("NAME", each),
+            "required" if each in required else default_of(field),
+        )
+        for each in names
+    )
+    example = {key: value for key, value in command["example"].items() if key != "type"}
+    line()
+    line(" ".join(["Example: rollbook do", name, *as_words(example)]))

@@ -1,0 +1,138 @@
+"""`Client`: the methods of `AsyncClient`, run to their end on a wire that blocks."""
+
+from collections.abc import AsyncGenerator, Awaitable, Callable, Generator
+from functools import wraps
+from typing import Concatenate, ParamSpec, Self, TypeVar, Unpack
+
+from rollbook.client.asynchronous import AsyncClient, Settings
+from rollbook.client.wire import BlockingWire
+
+Given = ParamSpec("Given")
+Result = TypeVar("Result")
+
+
+class _Unsuspended(AsyncClient):
+    _WIRE = BlockingWire
+
+
+def _finish(work: Awaitable[Result]) -> Result:
+    try:
+        work.__await__().send(None)
+    except StopIteration as finished:
+        result: Result = finished.value
+        return result
+    raise RuntimeError("a blocking call tried to suspend")
+
+
+def _call(
+    method: Callable[Concatenate[AsyncClient, Given], Awaitable[Result]],
+) -> Callable[Concatenate["Client", Given], Result]:
+    @wraps(method)
+    def call(self: "Client", /, *args: Given.args, **kwargs: Given.kwargs) -> Result:
+        return _finish(method(self._inner, *args, **kwargs))
+
+    return call
+
+
+def _iterate(
+    method: Callable[Concatenate[AsyncClient, Given], AsyncGenerator[Result, None]],
+) -> Callable[Concatenate["Client", Given], Generator[Result, None, None]]:
+    @wraps(method)
+    def iterate(
+        self: "Client", /, *args: Given.args, **kwargs: Given.kwargs
+    ) -> Generator[Result, None, None]:
+        items = method(self._inner, *args, **kwargs)
+        try:
+            while True:
+                yield _finish(anext(items))
+        except StopAsyncIteration:
+            return
+        finally:
+            _finish(items.aclose())
+
+    return iterate
+
+
+def _plain(function: Callable[Given, Awaitable[Result]]) -> Callable[Given, Result]:
+    @wraps(function)
+    def plain(*args: Given.args, **kwargs: Given.kwargs) -> Result:
+        return _finish(function(*args, **kwargs))
+
+    return plain
+
+
+def _opening(function: Callable[Given, Awaitable[AsyncClient]]) -> Callable[Given, "Client"]:
+    @wraps(function)
+    def opening(*args: Given.args, **kwargs: Given.kwargs) -> "Client":
+        return _around(_finish(function(*args, **kwargs)))
+
+    return opening
+
+
+def _around(inner: AsyncClient) -> "Client":
+    client = object.__new__(Client)
+    client._inner = inner
+    return client
+
+
+class Client:
+    """One member's seat at one campaign. Threads may share it."""
+
+    def __init__(self, url: str, campaign: str, token: str, **settings: Unpack[Settings]) -> None:
+        self._inner: AsyncClient = _Unsuspended(url, campaign, token, **settings)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def acting_for(self, member: str) -> "Client":
+        """For a bot: this client with a player's rights. They share connections and receipts."""
+        return _around(self._inner.acting_for(member))
+
+    @property
+    def url(self) -> str:
+        return self._inner.url
+
+    @property
+    def id(self) -> str:
+        return self._inner.id
+
+    @property
+    def token(self) -> str:
+        return self._inner.token
+
+    @property
+    def public_key(self) -> str | None:
+        return self._inner.public_key
+
+    @property
+    def receipts(self) -> list[str]:
+        return self._inner.receipts
+
+    systems = staticmethod(_plain(_Unsuspended.systems))
+    create = staticmethod(_opening(_Unsuspended.create))
+    join = staticmethod(_opening(_Unsuspended.join))
+
+    close = _call(AsyncClient.close)
+    accept_key = _call(AsyncClient.accept_key)
+    send = _call(AsyncClient.send)
+    roll = _call(AsyncClient.roll)
+    add_member = _call(AsyncClient.add_member)
+    invite = _call(AsyncClient.invite)
+    invite_again = _call(AsyncClient.invite_again)
+    remove_member = _call(AsyncClient.remove_member)
+    get = _call(AsyncClient.get)
+    me = _call(AsyncClient.me)
+    system = _call(AsyncClient.system)
+    sheet = _call(AsyncClient.sheet)
+    sheets = _call(AsyncClient.sheets)
+    entry = _call(AsyncClient.entry)
+    audit = _call(AsyncClient.audit)
+
+    items = _iterate(AsyncClient.items)
+    entries = _iterate(AsyncClient.entries)
+    replay = _iterate(AsyncClient.replay)
+    follow = _iterate(AsyncClient.follow)
+    download = _iterate(AsyncClient.download)
