@@ -66,7 +66,7 @@ def audit(reader: Reader, seq: int) -> Json:
     }
     try:
         return report | _story(reader, entry, before, neighbours[seq])
-    except (Refusal, LookupError, TypeError, ValueError):
+    except (Refusal, *checks.MALFORMED):
         if verdict != "failed":
             raise
         return report  # an entry that was tampered with may make no sense at all
@@ -93,7 +93,7 @@ def _run(check: Callable[[], Finding]) -> Finding:
         return "failed", flaw.detail
     except Refusal as missing_system:
         return "sealed", missing_system.detail
-    except (LookupError, TypeError, ValueError):
+    except checks.MALFORMED:
         return "failed", _UNREADABLE
 
 
@@ -118,6 +118,7 @@ def _dice(entry: Entry) -> Finding:
 
 def _rules(reader: Reader, entry: Entry, before: Campaign) -> Finding:
     checks.check_author(entry, before)
+    checks.check_tokens(entry)
     if entry.body is None:
         return "sealed", _SEALED
     again = checks.decide_again(entry, before, reader.rules.shelf, reader.whole_book)

@@ -3,10 +3,11 @@
 Each returns what it found, or raises a `Flaw` with what was expected and what is there.
 """
 
+import re
 from typing import Any, Literal, NamedTuple
 
 from rollbook.campaign.decide import decide, opens_secret
-from rollbook.campaign.entry import GAME_PARTS, PARTS, Entry
+from rollbook.campaign.entry import FREE_TEXT, GAME_PARTS, PARTS, Entry
 from rollbook.campaign.memory import Memory, Past
 from rollbook.campaign.rules import Shelf
 from rollbook.campaign.state import OPERATOR, Campaign
@@ -20,8 +21,23 @@ from rollbook.refusal import Refusal
 
 DiceFinding = Literal["two_party", "server", "physical", "none", "sealed"]
 
+# What the fold and the rules raise on an entry of a shape that no honest server writes.
+MALFORMED = (
+    LookupError,
+    TypeError,
+    ValueError,
+    AttributeError,
+    ArithmeticError,
+    AssertionError,
+    RuntimeError,
+    StopIteration,
+)
+
 # In a part, but not decided by the rules.
-_ENVELOPE = frozenset(("salt", "source", "opened", "request", "tokens"))
+_ENVELOPE = {"public": ("salt",), "secret": ("salt",), "gm": ("salt", "tokens")}
+_BESIDE_THE_COMMAND = ("salt", "source", "opened", "request")
+_is_salt = re.compile("[0-9a-f]{32}").fullmatch
+_is_secret = re.compile("[0-9a-f]{64}").fullmatch
 _OPERATORS_COMMANDS = ("reseal", "import", "replace_token")
 
 _EXPECTED = Phrase(
@@ -33,6 +49,9 @@ _WHAT = {
     "prev": Phrase("the hash of the entry before it", "l’empreinte de l’entrée précédente"),
     "parts": Phrase("its parts", "ses parties"),
     "part": Phrase("the hash of its {name} part", "l’empreinte de sa partie {name}"),
+    "form": Phrase("the form of its {name} part", "la forme de sa partie {name}"),
+    "tokens": Phrase("the members who get a token", "les membres qui reçoivent un jeton"),
+    "sent": Phrase("the seal that its command names", "le sceau que cite sa commande"),
     "author": Phrase("its author", "son auteur"),
     "seal": Phrase("the seal of the secret that it opens", "le sceau du secret qu’elle ouvre"),
     "seals": Phrase("the members that it seals anew", "les membres dont elle renouvelle le sceau"),
@@ -72,6 +91,18 @@ def check_chain(entry: Entry, campaign_id: str, seq: int, previous_hash: str) ->
     for name, part in entry.parts.items():
         if (actual := part_hash(canonical(part))) != hashes.get(name):
             raise Flaw("chain", "part", hashes.get(name), actual, name=name)
+        if not _is_salt(part.get("salt", "")):
+            raise Flaw("chain", "form", Phrase("a salt", "un sel"), part, name=name)
+    text = entry.parts.get("text", {})
+    if len(text) > 1 and (len(text) > 2 or not _is_free_text(text.get("text"))):
+        raise Flaw("chain", "form", Phrase("free text", "du texte libre"), text, name="text")
+
+
+def _is_free_text(text: Any) -> bool:
+    return isinstance(text, dict) and all(
+        _is_free_text(value) if name == "command" else name in FREE_TEXT and isinstance(value, str)
+        for name, value in text.items()
+    )
 
 
 def check_author(entry: Entry, before: Campaign) -> None:
@@ -82,6 +113,8 @@ def check_author(entry: Entry, before: Campaign) -> None:
         is_sound = entry.type in _OPERATORS_COMMANDS and via is None
     elif author is None or author.removed:
         is_sound = False
+    elif author.role not in ("gm", "player"):
+        is_sound = entry.type == "replace_token" and via is None
     else:
         bot = before.members.get(via)
         is_sound = via is None or (
@@ -92,6 +125,14 @@ def check_author(entry: Entry, before: Campaign) -> None:
         raise Flaw("rules", "author", may_write, entry.author)
 
 
+def check_tokens(entry: Entry) -> None:
+    """A token is issued in plain sight, or an import would keep one that nobody knows of."""
+    if tokens := entry.parts.get("gm", {}).get("tokens"):
+        due = {event["member"] for event in entry.find("member_joined", "token_replaced")}
+        if tokens.keys() - due:
+            raise Flaw("rules", "tokens", sorted(due), sorted(tokens))
+
+
 def check_seals(entry: Entry, before: Campaign) -> bool:
     """A seal changes only when its secret is opened, or in plain sight. False if that is sealed."""
     sealed, body = set(entry.header["seals"]), entry.body
@@ -100,9 +141,11 @@ def check_seals(entry: Entry, before: Campaign) -> bool:
             raise Flaw("seals", "seals", [entry.author], sorted(sealed))
         return False
     expected = set()
+    if (sent := entry.command.get("seal")) is not None and sent != before.seals[entry.author].hash:
+        raise Flaw("seals", "sent", before.seals[entry.author].hash, sent)
     if "opened" in body:
         expected.add(entry.author)
-        actual = seal_of(bytes.fromhex(body["opened"]))
+        actual = seal_of(bytes.fromhex(body["opened"])) if _is_secret(body["opened"]) else None
         if actual != before.seals[entry.author].hash:
             raise Flaw("seals", "seal", before.seals[entry.author].hash, actual)
     if entry.type in ("create_campaign", "add_member"):
@@ -183,9 +226,11 @@ def decide_again(entry: Entry, before: Campaign, shelf: Shelf, past: Past) -> Re
 def _compare(table: Table, entry: Entry) -> None:
     decided = table.parts(entry.command)
     for name in GAME_PARTS:
-        if part := entry.parts.get(name):
-            stored = {key: value for key, value in part.items() if key not in _ENVELOPE}
-            if stored != decided[name]:
+        if (part := entry.parts.get(name)) is not None:
+            envelope = _BESIDE_THE_COMMAND if part is entry.body else _ENVELOPE[name]
+            stored = {key: value for key, value in part.items() if key not in envelope}
+            # As bytes, because Python takes true for 1.
+            if canonical(stored) != canonical(decided[name]):
                 path, expected, actual = _first_difference(name, decided[name], stored)
                 raise Flaw("rules", "value", expected, actual, path=path)
 
@@ -195,6 +240,6 @@ def _first_difference(path: str, expected: Any, actual: Any) -> tuple[str, Any, 
         expected, actual = dict(enumerate(expected)), dict(enumerate(actual))
     if isinstance(expected, dict) and isinstance(actual, dict):
         for key in {**expected, **actual}:
-            if expected.get(key) != actual.get(key):
+            if canonical(expected.get(key)) != canonical(actual.get(key)):
                 return _first_difference(f"{path}.{key}", expected.get(key), actual.get(key))
     return path, expected, actual

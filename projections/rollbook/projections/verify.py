@@ -56,6 +56,7 @@ class Verifier:
         self._postings: Postings = {}
         self._hash = NO_HASH
         self._partial = False
+        self._last_sealed = 0
         self._receipts = list(receipts)
         self._hashes = {receipt.seq: "" for receipt in self._receipts}
 
@@ -68,7 +69,7 @@ class Verifier:
             checkpoint = post(self._postings, entry, self.campaign)
         except Flaw as flaw:
             raise Unsound(f"entry {seq} fails the {flaw.check} check: {flaw}") from None
-        except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
+        except checks.MALFORMED as error:
             raise Unsound(f"entry {seq} is malformed ({type(error).__name__}: {error})") from None
         self._hash = entry.hash
         if seq in self._hashes:
@@ -81,6 +82,7 @@ class Verifier:
         before, tally = self.campaign, self.tally
         checks.check_chain(entry, before.id, seq, self._hash)
         checks.check_author(entry, before)
+        checks.check_tokens(entry)
         checks.check_seals(entry, before)
         tally.dice[checks.check_dice(entry)] += 1
         tally.entries += 1
@@ -91,7 +93,7 @@ class Verifier:
             book = Book(self._archive, before, self._postings)
             book.partial = self._partial
             again = checks.decide_again(entry, before, self._shelf, book)
-            if not (self._partial and again.peeked):
+            if not (self._partial and (again.peeked or self._throws_a_hidden_call(entry))):
                 if again.flaw:
                     raise again.flaw
                 tally.rules_checked += 1
@@ -99,10 +101,18 @@ class Verifier:
                 return again.after
         elif "secret" in entry.parts:
             raise KeyError("command")
+        else:
+            self._last_sealed = seq
         tally.rules_sealed += 1
         return _taken_on_trust(entry, before)
 
-    def finish(self, closing: Receipt, pinned_key: str | None = None) -> None:
+    def _throws_a_hidden_call(self, entry: Entry) -> bool:
+        """A sealed correction may have put other terms in a public call's place."""
+        is_throw = entry.type == "throw" and not any(entry.find("call_thrown"))
+        return is_throw and bool(self._last_sealed > entry.command["call"])
+
+    def close(self, closing: Receipt) -> None:
+        """The export's own receipt signs its last entry, and so the whole chain."""
         campaign, head = self.campaign, (self.campaign.id, self.campaign.seq, self._hash)
         if closing[:3] != head:
             raise Unsound(
@@ -111,6 +121,10 @@ class Verifier:
             )
         if not closing.is_signed_by(campaign.public_key):
             raise Unsound(f"the export's receipt is not signed by its key, {campaign.public_key}")
+
+    def compare(self, pinned_key: str | None) -> None:
+        """Hold the closed ledger against what the member kept: their key and their receipts."""
+        campaign = self.campaign
         if pinned_key is not None and pinned_key != campaign.public_key:
             # Anyone can append an import to a true ledger, so an earlier key vouches for nothing.
             since = self.tally.keys[-1][0]
@@ -128,15 +142,15 @@ class Verifier:
                 f"your receipt for entry {seq} is of another campaign: "
                 f"expected {receipt.campaign}, found {campaign.id}"
             )
+        if not any(receipt.is_signed_by(key) for _, key in self.tally.keys):
+            raise Unsound(
+                f"your receipt for entry {seq} is not signed by any key of this ledger: "
+                "one of the two is forged, unless the receipt follows a later import"
+            )
         if seq > campaign.seq:
             raise Unsound(
                 f"your receipt is for entry {seq}, but the export ends at entry {campaign.seq}: "
                 "it is older than the receipt, so ask for a new one"
-            )
-        if not any(receipt.is_signed_by(key) for _, key in self.tally.keys):
-            raise Unsound(
-                f"your receipt for entry {seq} is not signed by any key of this ledger: "
-                "one of the two is forged"
             )
         if receipt.header_hash != self._hashes[seq]:
             raise Unsound(

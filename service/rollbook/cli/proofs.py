@@ -107,5 +107,7 @@ def _report(export: Verified, receipts: int, key: str | None) -> Iterator[str]:
     for seq, _ in tally.keys[1:]:
         yield f"             the key changed at entry {seq}, an import"
     yield f"  receipts   {receipts} of yours checked"
+    if len(tally.keys) > 1 and not key:
+        yield "Anyone can add an import to a true ledger: confirm the new key with your GM."
     if not (receipts or key):
         yield "With no --receipt and no --key, a ledger forged from start to end would pass too."

@@ -2,11 +2,13 @@
 
 import codecs
 import io
+import json
 from collections.abc import Iterator
 from typing import Any, BinaryIO, NamedTuple, NoReturn
 
 import msgspec
 
+from rollbook.proofs.canonical import canonical
 from rollbook.proofs.receipts import Receipt
 
 MOST_CHARACTERS = 64 * 2**20  # in one entry
@@ -29,11 +31,27 @@ def _no_float(text: str) -> NoReturn:
 _decode = msgspec.json.Decoder(float_hook=_no_float).decode
 
 
+def _no_key_twice(pairs: list[tuple[str, Any]]) -> None:
+    """Readers disagree on which of the two counts, so one could show what was never checked."""
+    seen = set()
+    for key, _ in pairs:
+        if key in seen:
+            raise ValueError(f"the key “{key[:30]}” is there twice")
+        seen.add(key)
+
+
+def _encoding(start: bytes) -> str:
+    # PowerShell's `>` and Notepad's "Unicode" write UTF-16.
+    if start in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        return "utf-16"
+    if start.count(0) == 1:
+        return "utf-16-le" if start[0] else "utf-16-be"
+    return "utf-8-sig"
+
+
 def _text_lines(file: BinaryIO) -> Iterator[tuple[int, str]]:
     buffered = file if isinstance(file, io.BufferedReader) else io.BufferedReader(file)  # type: ignore[type-var]
-    # PowerShell's `>` and Notepad's "Unicode" write UTF-16.
-    is_utf16 = buffered.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-    text = io.TextIOWrapper(buffered, "utf-16" if is_utf16 else "utf-8-sig", "surrogateescape")
+    text = io.TextIOWrapper(buffered, _encoding(buffered.peek(2)[:2]), "surrogateescape")
     number = 0
     try:
         while line := text.readline(MOST_CHARACTERS):
@@ -55,6 +73,8 @@ def json_lines(file: BinaryIO) -> Iterator[Line]:
             text = _gathered(lines)
         try:
             value = _decode(text)
+            if canonical(value) != text.encode():
+                json.loads(text, object_pairs_hook=_no_key_twice)
         except UnicodeError:
             raise Unreadable(f"line {number}: it is not UTF-8 text") from None
         except (ValueError, RecursionError) as error:
@@ -75,7 +95,10 @@ def _gathered(lines: Iterator[tuple[int, str]]) -> str:
 def read_receipts(file: BinaryIO) -> list[Receipt]:
     """One receipt a line: bare, in quotes, or in a JSON object such as a reply to a write."""
     receipts = []
-    for number, text in _text_lines(file):
+    lines = _text_lines(file)
+    for number, text in lines:
+        if text == "{":
+            text = _gathered(lines)
         try:
             value = _decode(text) if text[0] in '"{' else text
             receipts.append(Receipt.parse(value["receipt"] if isinstance(value, dict) else value))

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
-from typing import Any, BinaryIO, NamedTuple
+from typing import Annotated, Any, BinaryIO, NamedTuple
+
+import msgspec
 
 from rollbook.campaign.entry import FORMAT, Entry
 from rollbook.campaign.rules import Shelf
@@ -13,7 +15,23 @@ from rollbook.projections.verify import Tally, Unsound, Verifier
 from rollbook.proofs.receipts import Receipt
 from rollbook.refusal import Refusal
 
-_HEADER = {"format", "campaign", "seq", "at", "author", "via", "prev", "seals", "parts"}
+_Time = Annotated[str, msgspec.Meta(pattern=r"\A\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z\Z")]
+
+
+class _Header(msgspec.Struct, forbid_unknown_fields=True):
+    format: Annotated[int, msgspec.Meta(ge=1)]
+    campaign: str
+    seq: int
+    at: _Time
+    author: str
+    via: str | None
+    prev: str
+    seals: dict[str, str]
+    parts: dict[str, str]
+
+
+class _NotForThisRelease(Exception):
+    """Unreadable, once its line is known."""
 
 
 class Verified(NamedTuple):
@@ -49,15 +67,15 @@ def verified(
                 if not number:
                     raise Unreadable("the file is empty")
                 raise Unsound(f"it is cut short: no receipt follows entry {verifier.campaign.seq}")
-            closing_receipt = _receipt(value["receipt"])
+            verifier.close(_receipt(value["receipt"]))
             if more := next(lines, None):
                 number = more.number
                 raise Unsound("nothing may follow the export's receipt")
         except Unsound as error:
             raise Unsound(f"line {number}: {error}") from None
-        except Refusal as missing_system:
-            raise Unreadable(f"line {number}: {missing_system}") from None
-        verifier.finish(closing_receipt, key)
+        except (Refusal, _NotForThisRelease) as error:
+            raise Unreadable(f"line {number}: {error}") from None
+        verifier.compare(key)
         yield Verified(verifier.campaign, verifier.tally, spool, first_incomplete)
 
 
@@ -65,12 +83,14 @@ def _entry(value: Any, seq: int) -> Entry:
     header = value.get("header") if isinstance(value, dict) else None
     if not isinstance(header, dict) or value.keys() != {"header", "parts"}:
         if seq == 1:
-            raise Unreadable("this is not a Rollbook export: it does not start with an entry")
+            raise _NotForThisRelease("this is not a Rollbook export, which starts with an entry")
         raise Unsound(f"entry {seq} is malformed: expected a header and parts")
     if type(header.get("format")) is int and header["format"] > FORMAT:
-        raise Unreadable(f"entry {seq} has format {header['format']}: upgrade Rollbook to read it")
-    if header.keys() != _HEADER or header["format"] != FORMAT:
-        raise Unsound(f"entry {seq} is malformed: its header is not of format {FORMAT}")
+        raise _NotForThisRelease(f"entry {seq} has format {header['format']}: upgrade Rollbook")
+    try:
+        msgspec.convert(header, _Header)
+    except msgspec.ValidationError as error:
+        raise Unsound(f"entry {seq} has a malformed header: {error}") from None
     try:
         parts = value["parts"]
         return Entry(header, {"public": parts["public"], **parts})

@@ -1,0 +1,40 @@
+"""Whatever is played, every member's export verifies."""
+
+import pytest
+
+from tests.support.cheat import exported, verify
+from tests.support.game import Game
+from tests.support.random_play import SYSTEMS, cast, play
+
+
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_every_members_export_of_random_play_verifies(system, seed):
+    game = Game(system, seed)
+    cast(game)
+    receipts = [game.sign(step.entry) for step in play(game, 220) if step.entry][::20]
+    key, entries = game.keys.public_key, game.campaign.seq
+
+    for who in ("gm", "p1", "p2", "fan"):
+        whole = verify(exported(game, who), receipts, key)
+        bare = verify(exported(game, who, with_text=False), receipts, key)
+
+        assert whole.rules_checked + whole.rules_sealed == whole.entries == entries
+        assert (bare.rules_checked, bare.dice) == (whole.rules_checked, whole.dice)
+        assert bare.parts_sealed > whole.parts_sealed
+        if who == "gm":
+            assert (whole.rules_sealed, whole.parts_sealed) == (0, 0)
+        else:
+            assert 0 < whole.rules_sealed < entries * 2 / 3
+
+
+def test_a_public_call_that_was_corrected_into_a_hidden_one_is_sealed_for_a_player():
+    game = Game()
+    cast(game)
+    roll = {"type": "roll", "expression": "1d20"}
+    call = game.do("call", command=roll | {"character": "bob"})["seq"]
+    hidden = {"type": "call", "command": roll | {"character": "ghost"}}
+    game.do("correct", entry=call, reason="Not Bob.", command=hidden)
+    game.do("throw", call=call, visibility="public")
+
+    assert verify(exported(game, "p1")).rules_sealed == 3
