@@ -177,7 +177,7 @@ def any_postgres() -> Iterator[Postgres]:
 
 
 def docker_answers() -> bool:
-    import docker
+    import docker  # type: ignore[import-untyped]
 
     try:
         with closing(docker.from_env(timeout=5)) as client:

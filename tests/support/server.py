@@ -46,6 +46,7 @@ class Server:
         self._args = ["serve", "--port", self.port, "--database", database_url, *args]
         self._env = _environment({"ROLLBOOK_RATE_LIMIT": "0", **(env or {})})
         self._log = Path(tempfile.mkdtemp(dir=_scratch())) / "log"
+        self._ended = True
         self._start()
 
     def __enter__(self) -> Self:
@@ -126,7 +127,7 @@ class Server:
 def free_port() -> int:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+        return int(probe.getsockname()[1])
 
 
 def _environment(extra: Mapping[str, str] | None) -> dict[str, str]:
