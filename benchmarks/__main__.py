@@ -4,15 +4,23 @@ import argparse
 import shutil
 import sys
 import tempfile
+import traceback
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from benchmarks import report, throughput
-from benchmarks.bench import Bench, Invalid
+from benchmarks import crowd, history, jobs, ledgers, memory, neighbours, report, throughput
+from benchmarks.bench import Bench
 from tests.support.postgres import LocalPostgres, NoPostgres
 
+# The rows that write gigabytes come last, or the disk would still be busy under the others.
 STEPS: dict[tuple[str, ...], Callable[[Bench], Iterator[report.Line]]] = {
     throughput.ROWS: throughput.measure,
+    ("neighbours",): neighbours.measure,
+    ("crowd",): crowd.measure,
+    ("bytes",): ledgers.measure_bytes,
+    jobs.ROWS: jobs.measure,
+    ("history",): history.measure,
+    ("memory",): memory.measure,
 }
 ROWS = [row for rows in STEPS for row in rows]
 
@@ -24,20 +32,27 @@ def main() -> None:
     try:
         with LocalPostgres() as postgres, tempfile.TemporaryDirectory() as scratch:
             _run(Bench(postgres, Path(scratch), **vars(options)))
-    except (NoPostgres, Invalid) as error:
+    except NoPostgres as error:
         sys.exit(f"benchmarks: {error}")
 
 
 def _run(bench: Bench) -> None:
     lines: list[report.Line] = []
+    failed: list[str] = []
     conditions = report.conditions(bench)
     try:
         for rows, measure in STEPS.items():
-            if any(row in bench.rows for row in rows):
-                lines.extend(measure(bench))
-    finally:  # a late failure must not cost the figures already taken
+            if wanted := [row for row in rows if row in bench.rows]:
+                try:
+                    lines.extend(measure(bench))
+                except Exception:  # one row's failure must not cost the others' figures
+                    traceback.print_exc()
+                    failed += wanted
+    finally:
         bench.say("finished")
         print(f"{report.table(lines)}\n\n{conditions}")
+    if failed:
+        sys.exit(f"benchmarks: could not measure {', '.join(failed)}")
 
 
 def _options() -> argparse.Namespace:

@@ -1,5 +1,6 @@
 """What every row is given: the PostgreSQL server, a scratch folder and the run's options."""
 
+import re
 import sys
 import time
 from collections.abc import Collection
@@ -16,7 +17,7 @@ class Invalid(Exception):
     """The work was not really done, so its figure would mean nothing."""
 
 
-@dataclass
+@dataclass(eq=False)
 class Bench:
     postgres: Postgres
     scratch: Path
@@ -33,6 +34,12 @@ class Bench:
     def say(self, news: str) -> None:
         """Progress goes to standard error, so that standard output is the table alone."""
         print(f"{time.monotonic() - self.started:4.0f} s  {news}", file=sys.stderr, flush=True)
+
+
+def peak_megabytes(pid: int) -> float:
+    """A process's highest resident memory so far, or 0 once it is ending."""
+    found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
+    return int(found[1]) * 1024 / 1e6 if found else 0
 
 
 def ask(database: str, query: str) -> Any:

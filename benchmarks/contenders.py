@@ -1,6 +1,7 @@
 """Rollbook and the two baselines, each started on a database of its own and ready for load."""
 
 import os
+import secrets
 import socket
 import subprocess
 import sys
@@ -20,14 +21,24 @@ from benchmarks.wrk import Contender, Seat
 from rollbook.ledger.keeping import new_token
 from rollbook.projections.index import BLOCK
 from rollbook.store import open_database
+from rollbook.store.database import Database
 from tests.support.server import PATIENCE, Server, free_port
 
 # The rate limit is counted as in production, but set out of reach.
 SETTINGS = {"ROLLBOOK_RATE_LIMIT": "1000000"}
 
 
-def client(port: int) -> httpx.Client:
-    return httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=PATIENCE)
+def client(port: int, seat: Seat | None = None) -> httpx.Client:
+    """With a seat, paths are relative to its campaign."""
+    url = f"http://127.0.0.1:{port}{seat.path if seat else ''}"
+    headers = seat.headers if seat else {}
+    return httpx.Client(base_url=url, headers=headers, trust_env=False, timeout=5 * PATIENCE)
+
+
+def a_check() -> dict[str, str]:
+    """What rolls.lua sends."""
+    nonce = secrets.token_hex(16)
+    return {"type": "percentile.check", "character": "ana", "stat": "physique", "nonce": nonce}
 
 
 @contextmanager
@@ -36,7 +47,12 @@ def rollbook(url: str, campaigns: int, workers: int = 1) -> Iterator[Contender]:
         # Past its first block, a campaign has to look an idempotency key up in the database.
         seats = open_campaigns(database, campaigns, BLOCK + 1)
         with Server(url, "--workers", workers, env=SETTINGS) as server:
-            yield Contender(server.port, seats, lambda: sum(database.heads().values()))
+            yield playing(server, database, seats)
+
+
+def playing(server: Server, database: Database, seats: list[Seat]) -> Contender:
+    ids = [seat.campaign for seat in seats]
+    return Contender(server.port, seats, lambda: sum(database.heads(ids).values()))
 
 
 @contextmanager

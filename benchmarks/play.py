@@ -1,5 +1,6 @@
 """Campaigns of any length, written by Rollbook's own scribe and stored in large batches."""
 
+import os
 import random
 from datetime import UTC, datetime, timedelta
 from typing import Any
@@ -45,11 +46,11 @@ class Shelver:
 class Group:
     """A GM and their players, in a new `percentile` campaign."""
 
-    def __init__(self, shelver: Shelver, party: tuple[str, ...] = PARTY) -> None:
+    def __init__(self, shelver: Shelver) -> None:
         self._shelver = shelver
         self._rules = installed_systems().choose("percentile")
         self._random = random.Random(0)
-        seed = self._random.randbytes(SEED_BYTES)
+        seed = os.urandom(SEED_BYTES)
         self._keys, self._hash = Keys(seed), NO_HASH
         self._postings: Postings = {}
         self.campaign = Campaign(str(uuid4()))
@@ -64,8 +65,8 @@ class Group:
             member_name="GM",
             public_key=self._keys.public_key,
         )
-        self._players = {character: Member(new_member_id(), "player") for character in party}
-        self.seats = {character: self._join(character) for character in party}
+        self._players = {character: Member(new_member_id(), "player") for character in PARTY}
+        self.seats = {character: self._join(character) for character in PARTY}
 
     def play_until(self, seq: int) -> None:
         """Sessions of checks, formulas, secret rolls, wounds and notes, with a rare dispute."""
@@ -78,7 +79,7 @@ class Group:
             elif session % _SESSIONS_A_DISPUTE == 0 and 100 <= position <= 102:
                 self._dispute(position - 100)
             else:
-                self._turn(self._random.choice(list(self._players)))
+                self._turn(self._random.choice(PARTY))
 
     def check(self, character: str) -> Entry:
         stat = self._random.choice([*_STATS, *_SAVES])
@@ -102,7 +103,7 @@ class Group:
             self._roll(self._gm, type, character, amount="1d10")
 
     def _dispute(self, step: int) -> None:
-        character, last = next(iter(self._players)), self.campaign.seq
+        character, last = PARTY[0], self.campaign.seq
         if step == 0:
             self.check(character)
         elif step == 1:
@@ -159,13 +160,11 @@ class Group:
         return entry
 
 
-def open_campaigns(
-    database: Database, count: int, entries: int, party: tuple[str, ...] = PARTY
-) -> list[Seat]:
+def open_campaigns(database: Database, count: int, entries: int) -> list[Seat]:
     """The seat of Ana's player in each."""
     shelver, seats = Shelver(database), []
     for _ in range(count):
-        group = Group(shelver, party)
+        group = Group(shelver)
         group.play_until(entries)
         seats.append(group.seats["ana"])
     shelver.flush()

@@ -38,7 +38,7 @@ function done(summary, latency)
   local errors, good = summary.errors, only_thread:get("accepted")
   local lost = errors.connect + errors.read + errors.write + errors.timeout
   print(string.format(
-    '{"accepted":%d,"failed":%d,"seconds":%f,"p50_ms":%f,"p99_ms":%f}',
+    '{"accepted":%d,"failed":%d,"seconds":%f,"p50_ms":%f,"p99_ms":%f,"worst_ms":%f}',
     good, summary.requests - good + lost, summary.duration / 1e6,
-    latency:percentile(50) / 1e3, latency:percentile(99) / 1e3))
+    latency:percentile(50) / 1e3, latency:percentile(99) / 1e3, latency.max / 1e3))
 end

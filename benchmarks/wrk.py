@@ -2,6 +2,7 @@
 
 import json
 import secrets
+import signal
 import subprocess
 import tempfile
 import time
@@ -13,6 +14,7 @@ from benchmarks.bench import Invalid
 
 _SCRIPT = Path(__file__).with_name("rolls.lua")
 _PATIENCE_SECONDS = 30
+_MARGIN_SECONDS = 0.1
 
 
 class Seat(NamedTuple):
@@ -43,23 +45,39 @@ class Round(NamedTuple):
     seconds: float
     p50_ms: float
     p99_ms: float
+    worst_ms: float
 
     @property
     def rate(self) -> float:
         return self.accepted / self.seconds
 
 
-def run(contender: Contender, campaigns: int, clients: int, seconds: int) -> Round:
+def run(
+    contender: Contender,
+    campaigns: int,
+    clients: int,
+    seconds: int,
+    during: Callable[[], object] | None = None,
+) -> Round:
+    """With `during`, the round ends as soon as that work does."""
     before = contender.stored()
     with tempfile.NamedTemporaryFile("w") as file:
         file.writelines(f"{s.path}/commands {s.token}\n" for s in contender.seats[:campaigns])
         file.flush()
         load = ["-t1", f"-c{clients}", f"-d{seconds}s", f"--timeout={_PATIENCE_SECONDS}s"]
-        arguments = [file.name, secrets.token_hex(12), "keyed" if contender.keyed else "bare"]
-        printed = subprocess.check_output(
-            ["wrk", *load, "-s", _SCRIPT, f"http://127.0.0.1:{contender.port}", "--", *arguments],
-            timeout=seconds + _PATIENCE_SECONDS,
-        )
+        script = ["-s", str(_SCRIPT), f"http://127.0.0.1:{contender.port}", "--", file.name]
+        script += [secrets.token_hex(12), "keyed" if contender.keyed else "bare"]
+        with subprocess.Popen(["wrk", *load, *script], stdout=subprocess.PIPE) as process:
+            if during:
+                try:
+                    time.sleep(_MARGIN_SECONDS)
+                    during()
+                    time.sleep(_MARGIN_SECONDS)  # a request that it held up counts once answered
+                finally:
+                    process.send_signal(signal.SIGINT)
+            printed, _ = process.communicate()
+    if process.returncode:
+        raise Invalid(f"wrk exited with {process.returncode}")
     done = Round(**json.loads(printed.splitlines()[-1]))
     stored = _settled(contender.stored) - before
     # wrk hangs up on each client's last request, which may be stored all the same.
