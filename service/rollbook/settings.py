@@ -20,3 +20,4 @@ class Settings(BaseSettings):
     cached_campaigns: int = Field(2_000, ge=1)
     keep_alive_seconds: float = Field(15, gt=0, allow_inf_nan=False)  # on a quiet stream
     log_level: Literal["debug", "info", "warning", "error"] = "info"
+    log_format: Literal["json", "text"] | None = None  # text on a terminal, else JSON

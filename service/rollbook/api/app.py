@@ -31,6 +31,7 @@ from rollbook.api.routes import (
 from rollbook.api.service import Service
 from rollbook.installed import installed_systems
 from rollbook.settings import Settings
+from rollbook.web import serve_web_table
 
 _DESCRIPTION = """\
 An event-sourced ledger for tabletop role-playing campaigns. Create a campaign, press
@@ -74,6 +75,7 @@ def create_app() -> FastAPI:
     app.add_middleware(observing.Observer)
     for routes in _ROUTES:
         app.include_router(routes.router)
+    serve_web_table(app)
     app.openapi = cache(lambda: describe_api(app, installed_systems()))  # type: ignore[method-assign]
     return app
 

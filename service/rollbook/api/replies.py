@@ -1,7 +1,8 @@
 """Replies: JSON, text to paste, and RFC 9457 problem documents."""
 
-import logging
+from functools import lru_cache
 from http import HTTPStatus
+from time import monotonic
 from typing import Any
 
 import msgspec
@@ -11,10 +12,9 @@ from starlette.exceptions import HTTPException
 
 from rollbook.campaign.fields import explain
 from rollbook.language import Language
+from rollbook.logs import facts, log
 from rollbook.refusal import Reason, Refusal
 from rollbook.store.database import Away, Unusable
-
-log = logging.getLogger("rollbook")
 
 DATABASE_AWAY = Reason(
     503,
@@ -89,6 +89,12 @@ def _as_a_field(error: dict[str, Any]) -> dict[str, Any]:
     return error | {"loc": error["loc"][1:], "type": error["type"].replace("_parsing", "_type")}
 
 
+@lru_cache(16)
+def _report_away(cause: str, second: int) -> None:
+    """Cached so that a cause is logged once a second, not once a request."""
+    log.warning("database away", extra=facts(cause=cause))
+
+
 def answer_errors_with_problems(app: FastAPI) -> None:
     async def handle(request: Request, error: Exception) -> Response:
         if isinstance(error, Refusal):
@@ -101,7 +107,7 @@ def answer_errors_with_problems(app: FastAPI) -> None:
             )
             return problem(request, refusal, error.headers)
         if isinstance(error, Away | Unusable):
-            log.warning("database away: %s", error)
+            _report_away(str(error), int(monotonic()))
             return problem(request, DATABASE_AWAY())
         return problem(request, BUG(), {"Connection": "close"})  # uvicorn hangs up after logging it
 

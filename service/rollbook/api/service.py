@@ -1,5 +1,6 @@
 """What the routes share, wired once for each worker."""
 
+import asyncio
 from asyncio import Lock
 from collections.abc import Callable
 from typing import TypeVar, TypeVarTuple
@@ -12,6 +13,7 @@ from rollbook.api.rate_limit import RateLimit
 from rollbook.installed import installed_systems
 from rollbook.ledger.feed import Feed
 from rollbook.ledger.ledger import Ledger
+from rollbook.metrics import CACHED_CAMPAIGNS, OPEN_STREAMS
 from rollbook.settings import Settings
 from rollbook.store import open_database
 
@@ -29,6 +31,7 @@ class Service:
         # More would not finish sooner, and would take the interpreter from the event loop.
         self._long_work = CapacityLimiter(3)
         self._turns: WeakValueDictionary[str, Lock] = WeakValueDictionary()
+        self._gauging = asyncio.create_task(self._keep_gauges())
 
     async def at_length(
         self, campaign: str, work: Callable[[*Values], Result], *values: *Values
@@ -37,7 +40,18 @@ class Service:
         async with self._turns.setdefault(campaign, Lock()):
             return await to_thread.run_sync(work, *values, limiter=self._long_work)
 
+    def set_gauges(self) -> None:
+        CACHED_CAMPAIGNS.set(self.ledger.cached_campaigns)
+        OPEN_STREAMS.set(self.feed.readers)
+
+    async def _keep_gauges(self) -> None:
+        """Another worker may be the one that is asked for the metrics."""
+        while True:
+            self.set_gauges()
+            await asyncio.sleep(1)
+
     async def close(self) -> None:
+        self._gauging.cancel()
         self.feed.close()
         await self.ledger.close()
 

@@ -4,13 +4,16 @@ import ipaddress
 import os
 import socket
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
 
 from rollbook.cli.opening import DatabaseOption, opened, read_settings
 from rollbook.cli.operate import PANEL
-from rollbook.cli.terminal import fail, safe
+from rollbook.cli.terminal import fail
 
 app = typer.Typer()
 
@@ -32,7 +35,11 @@ def serve(
     ] = False,
 ) -> None:
     """Serve the API and the web table."""
+    from logging.config import dictConfig
+
     import uvicorn
+
+    from rollbook import logs
 
     settings = read_settings(database)
     host = host or ("0.0.0.0" if open_ else "127.0.0.1")
@@ -42,6 +49,7 @@ def serve(
             "set ROLLBOOK_ADMIN_TOKEN, or allow it with --open"
         )
     _check_free(host, port)
+    dictConfig(logs.configuration(settings))
     _prepare(database)
     shown = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
     url = f"http://{shown}:{port}"
@@ -50,18 +58,32 @@ def serve(
         _show_demos(database, url)
     sys.stdout.flush()
     os.environ["ROLLBOOK_DATABASE"] = settings.database  # for the workers
-    uvicorn.run(
-        "rollbook.api.app:create_app",
-        factory=True,
-        host=host,
-        port=port,
-        workers=workers,
-        access_log=False,
-        log_level=settings.log_level,
-        server_header=False,
-        timeout_keep_alive=75,
-        timeout_graceful_shutdown=10,
-    )
+    with _shared_metrics(workers):
+        uvicorn.run(
+            "rollbook.api.app:create_app",
+            factory=True,
+            host=host,
+            port=port,
+            workers=workers,
+            ws="none",  # we have none, and it would log each attempt with its query string
+            access_log=False,
+            log_config=logs.configuration(settings),
+            log_level=settings.log_level,
+            server_header=False,
+            timeout_keep_alive=75,
+            timeout_graceful_shutdown=10,
+        )
+
+
+@contextmanager
+def _shared_metrics(workers: int) -> Iterator[None]:
+    """Any worker may be asked for the metrics, so they all keep theirs in one folder."""
+    if workers == 1:
+        yield
+        return
+    with TemporaryDirectory(prefix="rollbook-metrics-", ignore_cleanup_errors=True) as folder:
+        os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
+        yield
 
 
 def _is_loopback(host: str) -> bool:
@@ -82,13 +104,14 @@ def _check_free(host: str, port: int) -> None:
 
 def _prepare(database: str | None) -> None:
     """A database that is wrong stops us now. One that is only away is waited for."""
+    from rollbook.logs import facts, log
     from rollbook.store.database import Away
 
     with opened(database, create=True) as (ledger, _):
         try:
             ledger.database.prepare()
         except Away as error:
-            print(f"rollbook: waiting for the database: {safe(error)}", file=sys.stderr)
+            log.warning("waiting for the database", extra=facts(cause=str(error)))
 
 
 def _show_demos(database: str | None, url: str) -> None:

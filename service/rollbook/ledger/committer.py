@@ -1,8 +1,11 @@
 """Group commit: all that is waiting goes into one transaction, and one is in flight at a time."""
 
 import asyncio
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
+from rollbook.metrics import COMMIT_ENTRIES
 from rollbook.store.database import Away, Batch, Conflict, Database
 
 COMMIT_SECONDS = 5
@@ -32,8 +35,15 @@ class Committer:
             while self._waiting:
                 group, self._waiting = self._waiting, []
                 # The same order on every worker, or two transactions could deadlock.
-                group.sort(key=lambda waiting: waiting[0].entries[0].header["campaign"])
-                await self._store(group)
+                group.sort(key=lambda waiting: _campaign_of(waiting[0]))
+                try:
+                    await self._store(group)
+                except (Away, TimeoutError) as error:
+                    # Those behind would only wait as long again.
+                    group, self._waiting = group + self._waiting, []
+                    _settle(group, Away(str(error) or "the commit timed out"))
+                except Exception as error:
+                    _settle(group, error)
         finally:
             self._task = None
 
@@ -44,26 +54,41 @@ class Committer:
             whole.checkpoints += batch.checkpoints
             whole.seeds += batch.seeds
         try:
-            async with asyncio.timeout(COMMIT_SECONDS):
-                await asyncio.get_running_loop().run_in_executor(
-                    self._threads, self._database.append, whole
-                )
-        except (Away, TimeoutError) as error:
-            # Those behind would only wait as long again.
-            group, self._waiting = group + self._waiting, []
-            _settle(group, Away(str(error) or "the commit timed out"))
-        except Exception as error:
-            if isinstance(error, Conflict) and len(group) > 1:
-                for waiting in group:
-                    if not waiting[1].done():
-                        await self._store([waiting])
+            await self._in_time(self._database.append, whole)
+        except Conflict as conflict:
+            if len(group) == 1:
+                _settle(group, conflict)
             else:
-                _settle(group, error)
+                await self._store_without_the_stale(group)
         else:
+            COMMIT_ENTRIES.observe(len(whole.entries))
             _settle(group, None)
+
+    async def _store_without_the_stale(self, group: list[Waiting]) -> None:
+        heads = await self._in_time(self._database.heads, [_campaign_of(b) for b, _ in group])
+        fresh = []
+        for batch, done in group:
+            if heads.get(_campaign_of(batch), 0) == batch.entries[0].seq - 1:
+                fresh.append((batch, done))
+            else:
+                _settle([(batch, done)], Conflict())
+        # The heads do not show a campaign that is reserved, or forked by a restored backup.
+        middle = len(fresh) // 2 if len(fresh) == len(group) else 0
+        for part in (fresh[:middle], fresh[middle:]):
+            if part:
+                await self._store(part)
+
+    async def _in_time(self, work: Callable[[Any], Any], value: Any) -> Any:
+        async with asyncio.timeout(COMMIT_SECONDS):
+            return await asyncio.get_running_loop().run_in_executor(self._threads, work, value)
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
+
+
+def _campaign_of(batch: Batch) -> str:
+    id: str = batch.entries[0].header["campaign"]
+    return id
 
 
 def _settle(group: list[Waiting], error: Exception | None) -> None:

@@ -74,6 +74,16 @@ class Draft:
         self._rules = rules
         self._by_key = by_key
 
+    def fill(self, jobs: list[Job], past: Past) -> None:
+        """Add the jobs that it does not hold yet, as far as they can go in one draft."""
+        for job in jobs[len(self.answers) :]:
+            try:
+                self.add(job, NoPast() if self.batch.entries else past)
+            except NeedsPast:
+                if not self.batch.entries:
+                    raise
+                return  # it goes first in the next draft, when all that it may cite is stored
+
     def add(self, job: Job, past: Past) -> None:
         try:
             self.answers.append((job, self._entry_for(job, past)))

@@ -1,17 +1,16 @@
 """A campaign at its last committed entry, and how to load it or bring it up to date."""
 
-from collections.abc import Iterator
-from contextlib import suppress
 from typing import NamedTuple
 
 from rollbook.campaign.entry import Entry
 from rollbook.campaign.state import Campaign
 from rollbook.projections.book import PAGE, Book
-from rollbook.projections.index import Checkpoint, Postings, follow
+from rollbook.projections.index import BLOCK, Postings, follow
 from rollbook.proofs.hashes import NO_HASH
 from rollbook.proofs.keys import Keys
 from rollbook.store.archive import StoredArchive
-from rollbook.store.database import Batch, Conflict, Database
+from rollbook.store.checkpoints import mend
+from rollbook.store.database import Away, Database
 from rollbook.store.mapper import DAMAGED
 
 
@@ -30,53 +29,45 @@ class Head(NamedTuple):
         return self.keys.receipt(self.campaign.id, entry.seq, entry.hash)
 
 
-def stored_entries(database: Database, campaign: str, after: int) -> Iterator[Entry]:
-    while True:
-        page = database.entries(campaign, after, after + PAGE)
-        for entry in page:
-            if entry.seq != (after := after + 1):
-                raise DAMAGED(seq=after)
-            yield entry
-        if len(page) < PAGE:
-            return
-
-
 def load(database: Database, id: str) -> Head | None:
     if (seed := database.seed(id)) is None:
         return None
-    campaign = StoredArchive(database, id).snapshot(None) or Campaign(id)
-    postings: Postings = {}
-    start, last, missing = campaign.seq, None, []
-    for last in stored_entries(database, id, max(0, start - 1)):
-        if last.seq > start and (checkpoint := follow(campaign, postings, last)):
-            missing.append(checkpoint)
-    if missing:
-        _mend(database, id, missing)
-    return Head(campaign, last.hash if last else NO_HASH, postings, Keys(seed))
+    if head := _from_snapshot(database, id, Keys(seed)):
+        return head
+    mend(database, id)
+    if head := _from_snapshot(database, id, Keys(seed)):
+        return head
+    raise Away("a campaign's latest snapshot does not match its entries")
 
 
-def _mend(database: Database, id: str, checkpoints: list[Checkpoint]) -> None:
-    """Store checkpoints that are lacking: someone emptied or damaged the derived tables."""
-    latest = StoredArchive(database, id).snapshot(None)
-    if latest and latest.seq >= checkpoints[-1].campaign.seq:
-        return  # another worker wrote them while we read
-    with suppress(Conflict), database.transaction() as transaction:
-        transaction.forget_checkpoints(
-            id, checkpoints[0].campaign.seq, checkpoints[-1].campaign.seq
-        )
-        transaction.add(Batch(checkpoints=checkpoints))
+def _from_snapshot(database: Database, id: str, keys: Keys) -> Head | None:
+    """None if the latest snapshot is lacking, or is of entries that are not there."""
+    archive = StoredArchive(database, id)
+    campaign = archive.snapshot(None) or Campaign(id)
+    start = campaign.seq
+    found = database.entries(id, max(0, start - 1), start + BLOCK)
+    if not found:
+        return None
+    if found[-1].seq == start + BLOCK:
+        latest = archive.snapshot(None)  # another worker may have completed the block just now
+        return _from_snapshot(database, id, keys) if latest and latest.seq > start else None
+    return _follow(Head(campaign, NO_HASH, {}, keys), found)
+
+
+def _follow(head: Head, found: list[Entry]) -> Head:
+    campaign, postings = head.campaign.fork(), head.postings.copy()
+    for entry in found:
+        if entry.seq > campaign.seq + 1:
+            raise DAMAGED(seq=campaign.seq + 1)
+        if entry.seq > campaign.seq:
+            follow(campaign, postings, entry)
+    return Head(campaign, found[-1].hash, postings, head.keys)
 
 
 def catch_up(database: Database, head: Head) -> Head | None:
     """Fold in what other workers wrote. If our last entry is gone, a backup was restored."""
     campaign = head.campaign
     found = database.entries(campaign.id, campaign.seq - 1, campaign.seq + PAGE)
-    newer = found[1:]
-    if not found or found[0].hash != head.hash or len(newer) == PAGE:
+    if not found or found[0].hash != head.hash or len(found) > PAGE:
         return load(database, campaign.id)
-    if not newer:
-        return head
-    campaign, postings = campaign.fork(), head.postings.copy()
-    for entry in newer:
-        follow(campaign, postings, entry)
-    return Head(campaign, newer[-1].hash, postings, head.keys)
+    return head if len(found) == 1 else _follow(head, found)

@@ -1,10 +1,10 @@
 """The write path: live campaigns in a bounded cache, each with one line of waiting commands."""
 
 import asyncio
-import time
 from collections import OrderedDict, deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 from typing import TypeVar, TypeVarTuple
 
 from rollbook.campaign.entry import Entry
@@ -12,6 +12,8 @@ from rollbook.campaign.rules import Shelf
 from rollbook.ledger.committer import Committer
 from rollbook.ledger.draft import Accepted, Draft, Job, NeedsPast, NoPast
 from rollbook.ledger.head import Head, catch_up, load
+from rollbook.ledger.racing import entries_by_key, key_tags, stored_after_all, write_alone
+from rollbook.metrics import CONFLICTS
 from rollbook.projections.index import BLOCK
 from rollbook.refusal import Reason
 from rollbook.store.database import Away, Conflict, Database
@@ -19,7 +21,7 @@ from rollbook.store.database import Away, Conflict, Database
 MOST_JOBS_A_DRAFT = 64
 MOST_JOBS_WAITING = 2_000
 READ_SECONDS = 5
-RACE_SECONDS = 15
+MOST_RACES_LOST = 2
 
 UNKNOWN_CAMPAIGN = Reason(
     401,
@@ -51,6 +53,12 @@ class Ledger:
         self._lines: dict[str, deque[Job]] = {}
         self._clerks: set[asyncio.Task[None]] = set()
         self._threads = ThreadPoolExecutor(32, "ledger")
+        # Each holds one connection and reads through another, so they must not take them all.
+        self._reservations = asyncio.Semaphore(3)
+
+    @property
+    def cached_campaigns(self) -> int:
+        return len(self._heads)
 
     async def read(self, work: Callable[[*Values], Result], *values: *Values) -> Result:
         """A short read of the database, off the event loop and with a deadline."""
@@ -112,71 +120,78 @@ class Ledger:
     async def _serve(self, id: str, line: deque[Job]) -> None:
         while line:
             try:
-                await self._settle(id, line)
+                draft = await self._settle(id, list(islice(line, MOST_JOBS_A_DRAFT)))
+                draft.answer()
+                for _ in draft.answers:
+                    line.popleft()
             except Exception as error:
                 while line:
                     if not (job := line.popleft()).done.done():
                         job.done.set_exception(error)
         del self._lines[id]
 
-    async def _settle(self, id: str, line: deque[Job]) -> None:
-        """Answer the first jobs of the line, and take them off it."""
-        jobs = [line[position] for position in range(min(len(line), MOST_JOBS_A_DRAFT))]
-        head, deadline = self._heads.get(id), time.monotonic() + RACE_SECONDS
-        while time.monotonic() < deadline:
-            is_fresh = head is None
-            head = head or await self.head(id)
+    async def _settle(self, id: str, jobs: list[Job]) -> Draft:
+        """A draft of the first jobs, whose answers hold: it is stored, or has nothing to store."""
+        known = self._heads.get(id)
+        head, is_fresh = known or await self.head(id), known is None
+        tried: list[Draft] = []
+        while len(tried) < MOST_RACES_LOST:
             draft = await self._draft(head, jobs)
-            if draft.batch.entries:
-                holds = await self._commit(draft)
-            else:
+            if not draft.batch.entries:
                 # An accepted command proves its state by winning its insert. A refusal cannot.
-                holds = is_fresh or (await self.head(id)).hash == head.hash
-            if holds:
-                draft.answer()
-                for _ in draft.answers:
-                    line.popleft()
-                return
-            head = None
-        raise BUSY()
+                if is_fresh or (head := await self.head(id)).hash == draft.head.hash:
+                    return draft
+            elif await self._commit(draft):
+                return draft
+            else:
+                tried.append(draft)
+                head = await self.head(id)
+                if own := await self.read(stored_after_all, self.database, tried, head):
+                    return own
+            is_fresh = True
+        return await self._write_alone(head, jobs, tried)
 
     async def _draft(self, head: Head, jobs: list[Job]) -> Draft:
         draft = Draft(head, self.shelf.get(head.campaign.system), await self._by_key(head, jobs))
-        for job in jobs:
-            try:
-                draft.add(job, NoPast())
-            except NeedsPast:
-                if draft.batch.entries:
-                    break  # it goes first in the next draft, when all that it may cite is stored
-                await asyncio.get_running_loop().run_in_executor(
-                    self._threads, draft.add, job, head.book(self.database)
-                )
+        try:
+            draft.fill(jobs, NoPast())
+        except NeedsPast:
+            await asyncio.get_running_loop().run_in_executor(
+                self._threads, draft.fill, jobs, head.book(self.database)
+            )
         return draft
 
     async def _by_key(self, head: Head, jobs: list[Job]) -> dict[str, Entry]:
         """The entries that already answer to these jobs' idempotency keys."""
-        tags = [f"key:{job.key_hash}" for job in jobs if job.key_hash]
+        tags = key_tags(jobs)
         is_all_in_memory = head.campaign.seq < BLOCK
         if not tags or (is_all_in_memory and head.postings.keys().isdisjoint(tags)):
             return {}
-        return await self.read(_entries_by_key, self.database, head, tags)
+        return await self.read(entries_by_key, self.database, head, tags)
 
     async def _commit(self, draft: Draft) -> bool:
         try:
             await self.committer.commit(draft.batch)
         except Conflict:
-            # A commit whose answer was lost is sent again, and then conflicts with itself.
-            last = draft.batch.entries[-1]
-            stored = await self.read(
-                self.database.entries, draft.head.campaign.id, last.seq - 1, last.seq
-            )
-            if not stored or stored[0].hash != last.hash:
-                return False
+            CONFLICTS.inc()
+            return False
         self.publish(draft.head)
         return True
 
-
-def _entries_by_key(database: Database, head: Head, tags: list[str]) -> dict[str, Entry]:
-    book = head.book(database)
-    seqs = sorted(seqs[0] for seqs in book.marked(tags).values())
-    return {(entry.body or {})["request"]["key"]: entry for entry in book.pick(iter(seqs))}
+    async def _write_alone(self, head: Head, jobs: list[Job], tried: list[Draft]) -> Draft:
+        rules = self.shelf.get(head.campaign.system)
+        try:
+            async with asyncio.timeout(READ_SECONDS):
+                await self._reservations.acquire()
+        except TimeoutError:
+            raise Away("reservations are not ending") from None
+        try:
+            draft = await asyncio.get_running_loop().run_in_executor(
+                self._threads, write_alone, self.database, head, rules, jobs, tried
+            )
+        except Conflict:
+            raise BUSY() from None
+        finally:
+            self._reservations.release()
+        self.publish(draft.head)
+        return draft

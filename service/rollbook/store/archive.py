@@ -6,6 +6,7 @@ from operator import and_
 
 from rollbook.campaign.entry import Entry
 from rollbook.campaign.state import Campaign
+from rollbook.store.checkpoints import FIRST_TAG, has_tags, mend
 from rollbook.store.database import Database, marks, tag_key
 from rollbook.store.mapper import DAMAGED, read_entry, read_snapshot
 
@@ -16,6 +17,7 @@ class StoredArchive:
     def __init__(self, database: Database, campaign: str) -> None:
         self._database = database
         self._campaign = campaign
+        self._has_tags = False
 
     def entries(self, after: int, upto: int) -> list[Entry]:
         found = self._database.entries(self._campaign, after, upto)
@@ -39,6 +41,9 @@ class StoredArchive:
     def blocks(
         self, tags: Sequence[str], first: int, last: int, descending: bool
     ) -> Iterator[tuple[int, int]]:
+        if not (self._has_tags or has_tags(self._database, self._campaign)):
+            mend(self._database, self._campaign)
+        self._has_tags = True
         # Each further tag is one more look-up by primary key, for each block of the first.
         others = (
             ", (SELECT bits FROM rollbook_tags"
@@ -61,6 +66,14 @@ class StoredArchive:
             limit = _MOST_VALUES
 
     def postings(self, tags: Collection[str], last: int) -> Iterator[tuple[str, int, int]]:
+        # Keyed writes come here, so the table's health is asked in the same query.
+        found = list(self._postings({*tags, FIRST_TAG}, last))
+        if not any(tag == FIRST_TAG for tag, _, _ in found):
+            mend(self._database, self._campaign)
+            return self._postings(tags, last)
+        return (posting for posting in found if posting[0] != FIRST_TAG or FIRST_TAG in tags)
+
+    def _postings(self, tags: Collection[str], last: int) -> Iterator[tuple[str, int, int]]:
         names = {tag_key(tag): tag for tag in tags}
         for start in range(0, len(names), _MOST_VALUES):
             keys = list(names)[start : start + _MOST_VALUES]

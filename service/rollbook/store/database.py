@@ -1,5 +1,7 @@
 """What the two databases share. They differ in how they connect, lock and spell the schema."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -21,6 +23,8 @@ from rollbook.projections.index import BLOCK, Checkpoint, block_of
 from rollbook.store.mapper import EntryMapper, stored_snapshot
 
 Row = Sequence[Any]
+
+LOCK_SECONDS = 3
 
 
 class Unusable(Exception):
@@ -44,6 +48,17 @@ class Batch:
     seeds: list[tuple[str, bytes]] = field(default_factory=list)
 
 
+@contextmanager
+def holding(lock: Lock, busy_with: str) -> Iterator[None]:
+    """A wait with no end would use up the threads, one request at a time."""
+    if not lock.acquire(timeout=LOCK_SECONDS):
+        raise Away(f"still {busy_with}")
+    try:
+        yield
+    finally:
+        lock.release()
+
+
 def tag_key(tag: str) -> bytes:
     key = tag.encode(errors="replace")
     return key if len(key) <= 200 else sha256(key).digest()
@@ -55,6 +70,12 @@ class Transaction(ABC):
 
     @abstractmethod
     def insert(self, table: str, rows: Sequence[Row]) -> None: ...
+
+    def take_time(self) -> None:  # noqa: B027 - SQLite has no deadlines
+        """Lift the deadlines, for work that may take minutes."""
+
+    def reserve(self, campaign: str) -> None:  # noqa: B027 - SQLite has one writer at a time
+        """Until the transaction ends, nobody else writes to that campaign."""
 
     def add(self, batch: Batch) -> None:
         mapper = EntryMapper()
@@ -69,11 +90,9 @@ class Transaction(ABC):
         ]
         self.insert("rollbook_tags", tags)
 
-    def forget_checkpoints(self, campaign: str, first: int, last: int) -> None:
-        where = "WHERE originator_id = ? AND originator_version BETWEEN ? AND ?"
-        self.run(f"DELETE FROM rollbook_snapshots {where}", campaign, first, last)
-        where = "WHERE campaign = ? AND block BETWEEN ? AND ?"
-        self.run(f"DELETE FROM rollbook_tags {where}", campaign, block_of(first), block_of(last))
+    def forget_checkpoints(self, campaign: str) -> None:
+        self.run("DELETE FROM rollbook_snapshots WHERE originator_id = ?", campaign)
+        self.run("DELETE FROM rollbook_tags WHERE campaign = ?", campaign)
 
 
 def _row(stored: StoredEvent) -> Row:
@@ -86,9 +105,12 @@ class Database(ABC):
     # The schema at version N is the first N steps. A released step never changes.
     migrations: Sequence[Sequence[str]]
     derived_tables: Sequence[str]
+    failures: tuple[type[Exception], ...] = (PersistenceError,)
 
     def __init__(self) -> None:
+        self.mending = Lock()
         self._ready = False
+        self._had_schema = False
         self._preparing = Lock()
         self._store: EventStore[str]
         self._snapshots: AggregateRecorder
@@ -101,7 +123,11 @@ class Database(ABC):
     def _query(self, sql: str, values: Sequence[Any]) -> list[Row]: ...
 
     @abstractmethod
-    def _transaction(self, long: bool) -> AbstractContextManager[Transaction]: ...
+    def _transaction(self) -> AbstractContextManager[Transaction]: ...
+
+    @abstractmethod
+    def _lost_schema(self, error: Exception) -> bool:
+        """Whether that error may come of tables that were dropped or restored under us."""
 
     @abstractmethod
     def close(self) -> None: ...
@@ -121,7 +147,10 @@ class Database(ABC):
                 f"the database has schema version {version}, which is newer than this release's "
                 f"{len(self.migrations)}: upgrade Rollbook"
             )
+        if self._had_schema and not version:
+            raise Away("the database has been emptied")  # our tables would fail a restore
         for number, statements in enumerate(self.migrations[version:], version + 1):
+            transaction.take_time()
             for statement in statements:
                 transaction.run(statement)
             transaction.run("INSERT INTO rollbook_schema VALUES (?)", number)
@@ -131,7 +160,7 @@ class Database(ABC):
     def append(self, batch: Batch) -> None:
         with self._reaching():
             if batch.checkpoints or batch.seeds:
-                with self._transaction(long=False) as transaction:
+                with self._transaction() as transaction:
                     transaction.add(batch)
             else:
                 self._store.put(batch.entries)  # type: ignore[arg-type]
@@ -139,7 +168,15 @@ class Database(ABC):
     @contextmanager
     def transaction(self) -> Iterator[Transaction]:
         """For work that may take minutes, such as an import or a rebuild."""
-        with self._reaching(), self._transaction(long=True) as transaction:
+        with self._reaching(), self._transaction() as transaction:
+            transaction.take_time()
+            yield transaction
+
+    @contextmanager
+    def reserving(self, campaign: str) -> Iterator[Transaction]:
+        """A short transaction, during which that campaign's ledger stands still."""
+        with self._reaching(), self._transaction() as transaction:
+            transaction.reserve(campaign)
             yield transaction
 
     def entries(self, campaign: str, after: int, upto: int) -> list[Entry]:
@@ -176,15 +213,17 @@ class Database(ABC):
             yield
         except IntegrityError as error:
             raise Conflict from error
-        except PersistenceError as error:
+        except self.failures as error:
+            if self._lost_schema(error):
+                self._ready = False
             raise Away(str(error).partition("\n")[0]) from error
 
     def _prepare(self) -> None:
-        with self._preparing:
+        with holding(self._preparing, "connecting"):
             if not self._ready:
                 entries, self._snapshots = self._connect()
                 self._store = EventStore(EntryMapper(), entries)
-                self._ready = True
+                self._ready = self._had_schema = True
 
 
 def marks(values: Sequence[Any]) -> str:

@@ -8,6 +8,7 @@ from eventsourcing.persistence import Mapper, StoredEvent
 
 from rollbook.campaign.entry import FORMAT, Entry
 from rollbook.campaign.state import Campaign
+from rollbook.proofs.hashes import header_hash
 from rollbook.refusal import Reason
 
 ENTRY_TOPIC = f"rollbook.entry.v{FORMAT}"
@@ -53,6 +54,11 @@ def read_entry(seq: int, topic: str, data: bytes) -> Entry:
     return entry
 
 
+def stored_hash(data: bytes) -> str:
+    """The hash of a stored entry, without parsing it."""
+    return header_hash(data[len(b'{"header":') : data.find(b'},"parts":') + 1])
+
+
 def stored_snapshot(campaign: Campaign) -> StoredEvent:
     state = zlib.compress(msgspec.json.encode(campaign), level=1)
     return StoredEvent(campaign.id, campaign.seq, SNAPSHOT_TOPIC, state)
@@ -63,6 +69,8 @@ def read_snapshot(stored: StoredEvent) -> Campaign | None:
     if stored.topic != SNAPSHOT_TOPIC:
         return None
     try:
-        return msgspec.json.decode(zlib.decompress(stored.state), type=Campaign)
+        campaign = msgspec.json.decode(zlib.decompress(stored.state), type=Campaign)
     except (zlib.error, msgspec.DecodeError):
         return None
+    is_in_place = (campaign.id, campaign.seq) == (stored.originator_id, stored.originator_version)
+    return campaign if is_in_place else None

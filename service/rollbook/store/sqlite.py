@@ -5,9 +5,10 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
-from eventsourcing.persistence import AggregateRecorder, IntegrityError
+from eventsourcing.persistence import AggregateRecorder, PersistenceError
 from eventsourcing.sqlite import (
     SQLiteAggregateRecorder,
     SQLiteConnection,
@@ -15,9 +16,19 @@ from eventsourcing.sqlite import (
     SQLiteDatastore,
 )
 
-from rollbook.store.database import Away, Database, Row, Transaction, Unusable, marks
-
-LOCK_SECONDS = 3
+from rollbook.campaign.entry import Entry
+from rollbook.store.database import (
+    LOCK_SECONDS,
+    Batch,
+    Conflict,
+    Database,
+    Row,
+    Transaction,
+    Unusable,
+    holding,
+    marks,
+)
+from rollbook.store.mapper import stored_hash
 
 # With a rowid, unlike the library's own table: rows of this size would each take a page.
 _STREAM = """(
@@ -74,12 +85,15 @@ class _Transaction(Transaction):
 class SQLite(Database):
     migrations = (_VERSION_1,)
     derived_tables = _DERIVED
+    failures = (PersistenceError, sqlite3.DatabaseError)
 
     def __init__(self, file: str) -> None:
         super().__init__()
         if file in ("", ":memory:"):
             raise Unusable("sqlite:/// needs a file name: a ledger is not kept in memory")
         self.path = Path(file).expanduser().absolute()
+        # Not the pool's own lock: whoever waits for that one holds up the readers too.
+        self._writing = Lock()
         self._datastore = SQLiteDatastore(self.path.as_uri(), originator_id_type="text")
         self._datastore.pool = _DurablePool(
             db_name=self.path.as_uri(), lock_timeout=LOCK_SECONDS, pool_size=8, max_overflow=64
@@ -89,6 +103,11 @@ class SQLite(Database):
         if not self.path.exists():
             raise Unusable(f"there is no database at {self.path}")
 
+    def append(self, batch: Batch) -> None:
+        with self._reaching(), self._transaction() as transaction:
+            _check_chain(transaction, batch.entries)
+            transaction.add(batch)
+
     def _connect(self) -> tuple[AggregateRecorder, AggregateRecorder]:
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
@@ -97,7 +116,7 @@ class SQLite(Database):
             self._use_write_ahead_log()
         except (OSError, sqlite3.Error) as error:
             raise Unusable(f"cannot use {self.path}: {error}") from None
-        with self._transaction(long=False) as transaction:
+        with self._transaction() as transaction:
             self.migrate(transaction)
         return (
             SQLiteAggregateRecorder(self._datastore, "rollbook_entries"),
@@ -122,20 +141,40 @@ class SQLite(Database):
             return _Transaction(cursor).run(sql, *values)
 
     @contextmanager
-    def _transaction(self, long: bool) -> Iterator[Transaction]:
-        try:
-            with self._datastore.get_connection(commit=True) as connection:
-                transaction = _Transaction(connection.cursor())
-                transaction.run("BEGIN IMMEDIATE")
-                try:
-                    yield transaction
-                    connection.commit()
-                finally:
-                    connection.rollback()
-        except sqlite3.IntegrityError as error:
-            raise IntegrityError(error) from error
-        except sqlite3.DatabaseError as error:
-            raise Away(str(error)) from error
+    def _transaction(self) -> Iterator[Transaction]:
+        with (
+            holding(self._writing, "writing"),
+            self._datastore.get_connection(commit=False) as connection,
+        ):
+            transaction = _Transaction(connection.cursor())
+            transaction.run("BEGIN IMMEDIATE")
+            try:
+                yield transaction
+                connection.commit()
+            except sqlite3.IntegrityError as error:
+                raise Conflict from error
+            finally:
+                connection.rollback()
+
+    def _lost_schema(self, error: Exception) -> bool:
+        return "no such table" in str(error)
 
     def close(self) -> None:
         self._datastore.close()
+
+
+def _check_chain(transaction: Transaction, entries: Sequence[Entry]) -> None:
+    """After a restored backup, the right `seq` may hold another entry than the one we follow.
+
+    PostgreSQL checks this in a trigger. SQLite has no SHA-256.
+    """
+    firsts = {entry.header["campaign"]: entry for entry in reversed(entries)}
+    if not firsts:
+        return
+    rows = transaction.run(
+        f"SELECT column1, state FROM (VALUES {', '.join(['(?, ?)'] * len(firsts))})"
+        " CROSS JOIN rollbook_entries ON originator_id = column1 AND originator_version = column2",
+        *(value for campaign, first in firsts.items() for value in (campaign, first.seq - 1)),
+    )
+    if any(stored_hash(state) != firsts[campaign].header["prev"] for campaign, state in rows):
+        raise Conflict
