@@ -15,6 +15,7 @@ SAVED = {
     "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
     "CR": lambda text: text.replace("\n", "\r").encode(),
     "blank lines": lambda text: ("\n" + text.replace("\n", " \n\t\n")).encode(),
+    "code fence": lambda text: f"```json\n{text}```\n".encode(),
     "no last newline": lambda text: text.rstrip("\n").encode(),
     "UTF-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "UTF-16 LE, no BOM": lambda text: text.encode("utf-16-le"),
@@ -61,6 +62,8 @@ def test_other_spacing_escapes_and_key_order_read_the_same(game, indent):
         (lambda data: data.replace(b'"face"', b'"face":6,"face"'), Unreadable, "line 5: .* twice"),
         (lambda data: data.replace(b'"format":1', b'"format":2'), Unreadable, "line 1: .*upgrade"),
         (lambda data: data[: data.rindex(b"{")], Unsound, "line 5: it is cut short"),
+        (lambda data: b"[" + data, Unreadable, "line 1: an export has one JSON object a line"),
+        (lambda data: data.replace(b"0Z", b"0+00:00"), Unsound, "line 1: entry 1 has the time"),
         (lambda data: data + data, Unsound, "line 7: nothing may follow"),
     ],
 )

@@ -42,7 +42,7 @@ def forked(game):
 
 
 class Cheat:
-    """Change `lines`, or one entry as `cheat[seq]`, then `export`: all is hashed and signed anew."""
+    """Change `lines`, or one entry as `cheat[seq]`, then `export`, which hashes and signs anew."""
 
     def __init__(self, game):
         self.game = game

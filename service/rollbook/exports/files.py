@@ -56,7 +56,8 @@ def _text_lines(file: BinaryIO) -> Iterator[tuple[int, str]]:
     try:
         while line := text.readline(MOST_CHARACTERS):
             number += 1
-            if line := line.strip().lstrip("\ufeff").rstrip("\x1a"):
+            line = line.strip().lstrip("\ufeff").rstrip("\x1a")
+            if line and not line.startswith("```"):  # a code fence, if it was pasted from a chat
                 yield number, line
     except UnicodeError:
         raise Unreadable(f"line {number + 1}: the file is not UTF-8 or UTF-16 text") from None
@@ -71,6 +72,8 @@ def json_lines(file: BinaryIO) -> Iterator[Line]:
     for number, text in lines:
         if text == "{":
             text = _gathered(lines)
+        elif not text.startswith("{"):
+            raise Unreadable(f"line {number}: an export has one JSON object a line, and no more")
         try:
             value = _decode(text)
             if canonical(value) != text.encode():

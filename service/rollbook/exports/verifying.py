@@ -1,5 +1,6 @@
 """Verify an export file from its first line to its receipt."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from typing import Annotated, Any, BinaryIO, NamedTuple
@@ -15,14 +16,14 @@ from rollbook.projections.verify import Tally, Unsound, Verifier
 from rollbook.proofs.receipts import Receipt
 from rollbook.refusal import Refusal
 
-_Time = Annotated[str, msgspec.Meta(pattern=r"\A\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z\Z")]
+_is_time = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z", re.ASCII).fullmatch
 
 
 class _Header(msgspec.Struct, forbid_unknown_fields=True):
     format: Annotated[int, msgspec.Meta(ge=1)]
     campaign: str
     seq: int
-    at: _Time
+    at: str
     author: str
     via: str | None
     prev: str
@@ -91,6 +92,9 @@ def _entry(value: Any, seq: int) -> Entry:
         msgspec.convert(header, _Header)
     except msgspec.ValidationError as error:
         raise Unsound(f"entry {seq} has a malformed header: {error}") from None
+    if not _is_time(header["at"]):
+        found = header["at"][:40]
+        raise Unsound(f"entry {seq} has the time “{found}”, not one like 2026-03-01T20:15:03.120Z")
     try:
         parts = value["parts"]
         return Entry(header, {"public": parts["public"], **parts})
