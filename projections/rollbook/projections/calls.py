@@ -13,30 +13,40 @@ from rollbook.projections.reader import Reader
 def list_calls(reader: Reader, page: Page, status: str | None) -> Json:
     entries = reader.find(["type:call"], *page.bounds(), page.descending)
     if status == "open":
-        entries = map(reader.entry, _within(page, reader.campaign.calls))
+        waiting = map(reader.entry, _within(page, reader.whole_book.campaign.calls))
+        entries = (entry for entry in waiting if entry.body)
     calls = (_call(reader, entry) for entry in entries)
     items, more = page.take(call for call in calls if status in (None, call["status"]))
     return listing(items, items[-1]["seq"] if more else None)
 
 
 def _call(reader: Reader, entry: Entry) -> Json:
-    # A throw may be sealed from the viewer. That the call was thrown is not.
-    throws = (
-        each.seq for each in reader.whole_book.about(entry.seq) if any(each.find("call_thrown"))
-    )
-    waiting = reader.campaign.calls.get(entry.seq)
-    thrown_in = None if waiting else next(throws, None)
-    made: Json = next((event["after"] for event in entry.find("called")), {})
-    command = waiting.command if waiting else entry.command.get("command", {})
+    # A throw may be sealed from whoever reads the call. That the call was thrown is not.
+    book = reader.whole_book
+    is_open = entry.seq in book.campaign.calls
+    throws = (each.seq for each in book.about(entry.seq) if any(each.find("call_thrown")))
+    thrown_in = None if is_open else next(throws, None)
+    made = _latest_terms(reader, entry)
+    command, as_first_sent = made.get("command", {}), entry.command.get("command")
+    if command == as_first_sent:
+        command = entry.command_as_sent["command"]  # the state holds no free text
+    names = reader.campaign.names | entry.cast
     return {
         "seq": entry.seq,
-        "status": "open" if waiting else "thrown" if thrown_in else "cancelled",
+        "status": "open" if is_open else "thrown" if thrown_in else "cancelled",
         "command": command,
-        "character": waiting.character if waiting else made.get("character"),
-        "thrower": waiting.thrower if waiting else made.get("thrower"),
+        "character": made.get("character"),
+        "thrower": made.get("thrower"),
         "thrown_in": thrown_in,
-        "text": reader.voice.command(command, names=reader.campaign.names | entry.cast),
+        "text": reader.voice.command(command, names=names) if command else "",
     }
+
+
+def _latest_terms(reader: Reader, entry: Entry) -> Json:
+    """A correction may have changed them before the throw."""
+    events = (event for each in (entry, *reader.about(entry.seq)) for event in each.find("called"))
+    terms: list[Json] = [event["after"] for event in events if event["entry"] == entry.seq]
+    return terms[-1] if terms else {}
 
 
 def list_waiting(reader: Reader, page: Page) -> Json:

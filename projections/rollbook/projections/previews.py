@@ -55,7 +55,8 @@ def what_if(reader: Reader, member: Member, seq: int, asked: Json) -> Json:
     faces = command.physical_faces if isinstance(command, DiceCommand) else None
     table = _table(reader, member, RecordedDice() if faces is None else PhysicalDice(faces))
     table.is_gm = True  # anyone may ask what a GM's ruling would do
-    preview: Json = {"entry": seq, "needs_dice": False, "sheets": {}, "before": {}, "affected": []}
+    preview: Json = {"entry": seq, "needs_dice": False, "partial": reader.partial}
+    preview |= {"sheets": {}, "before": {}, "affected": []}
     try:
         table.play(command)
         table.dice.finish()
@@ -131,7 +132,8 @@ def _offer(reader: Reader, member: Member, roll: Roll, sent: Json) -> Json | Non
         draws_dice = True
     except Refusal as refusal:
         # Damage lands on a sheet that the player cannot see, but they may still roll it.
-        draws_dice = refusal.code == "unknown_character" and refusal.values["id"] == roll.target
+        unseen = refusal.values["id"] if refusal.code == "unknown_character" else roll.character
+        draws_dice = unseen != roll.character and unseen == roll.target
         if not draws_dice:
             return None
     entry = _as_entry(table, sent)

@@ -13,7 +13,9 @@ from rollbook.campaign.entry import Json
 from rollbook.campaign.fields import Fields, validated
 from rollbook.campaign.reasons import UNKNOWN_MEMBER
 from rollbook.campaign.scribe import Request
+from rollbook.ledger.draft import KEY_REUSED
 from rollbook.ledger.keeping import keepers_request, new_member_id, new_token
+from rollbook.proofs.hashes import token_hash
 
 router = APIRouter(prefix="/v1/campaigns/{id}", tags=["Members"])
 _TOKEN = gives(shapes.MemberToken, 201)
@@ -87,7 +89,13 @@ async def _issue(
 
     entry, head = await write.submit(prepare, body_is_optional=type != "add_member")
     member = entry.command["member"]
-    issued = {"id": member, "invitation" if invited else "token": token_for(member)}
+    token = token_for(member)
+    # A key that is sent again with another token, or to another route, finds an entry that
+    # holds some other token than this one, which would open nothing.
+    is_the_same = entry.parts["gm"]["tokens"][member] == token_hash(token)
+    if not is_the_same or entry.command.get("invited", False) != invited:
+        raise KEY_REUSED(seq=entry.seq)
+    issued = {"id": member, "invitation" if invited else "token": token}
     return json_reply(issued | {"seq": entry.seq, "receipt": head.sign(entry)}, 201)
 
 
