@@ -5,6 +5,7 @@ from itertools import islice
 
 from rollbook.campaign.entry import Entry, Json
 from rollbook.language import Phrase
+from rollbook.names import stat_key
 from rollbook.projections.audit import audit
 from rollbook.projections.entries import show_entries
 from rollbook.projections.paging import Page, listing
@@ -40,6 +41,9 @@ _POINTERS = {
         "Son auteur a déclaré un modificateur de {modifier:+}.",
     ),
     "advantage": Phrase("Its author declared advantage.", "Son auteur a déclaré un avantage."),
+    "disadvantage": Phrase(
+        "Its author declared disadvantage.", "Son auteur a déclaré un désavantage."
+    ),
     "physical_dice": Phrase(
         "Its dice were physical and typed in, so nothing proves them.",
         "Ses dés étaient physiques et ont été saisis : rien ne les prouve.",
@@ -111,18 +115,18 @@ def _found(reader: Reader, entry: Entry) -> Iterator[tuple[str, int, Json]]:
             yield "options_changed", near.seq, {}
     if command.get("modifier"):
         yield "modifier", entry.seq, {"modifier": command["modifier"]}
-    if command.get("advantage"):
-        yield "advantage", entry.seq, {}
+    yield from (
+        (edge, entry.seq, {}) for edge in ("advantage", "disadvantage") if command.get(edge)
+    )
     if (entry.body or {}).get("source") == "physical":
         yield "physical_dice", entry.seq, {}
 
 
 def _attempt(entry: Entry) -> object:
     """Who tried what, whatever the modifiers and spends. None if the entry makes no roll."""
+    command = next((event["command"] for event in entry.find("thrown")), entry.command)
     for event in entry.find("rolled"):
-        roll, facts = event["after"], event["after"].get("facts", {})
-        terms = roll.get("terms", []) + roll.get("against_terms", [])
-        stats = [term["name"] for term in terms if term["kind"] in ("stats", "pools")]
-        what = facts.get("formula") or facts.get("stats") or stats[:1]
+        roll, stats = event["after"], command.get("stats") or [command.get("stat") or ""]
+        what = roll.get("facts", {}).get("formula") or {stat_key(name) for name in stats}
         return roll["kind"], roll.get("character") or entry.author, roll.get("target"), what
     return None

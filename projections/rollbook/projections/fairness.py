@@ -21,7 +21,7 @@ MOST_FORMULAS = 40  # whose odds are worked out: each may take a good part of a 
 MOST_FACES_LISTED = 100
 
 FALSE_ALARM_RATE = 0.01  # for the whole report, however many tests it holds
-_MARGIN = 2  # both tests are approximations, so each is held to a stricter bar than its share
+_MARGIN = 2  # the chi-square is an approximation, so each test gets less than its full share
 
 _VERDICTS = {
     "too_few": Phrase(
@@ -29,12 +29,14 @@ _VERDICTS = {
         "Il y a encore trop peu de dés pour en conclure quoi que ce soit.",
     ),
     "fair": Phrase(
-        "Nothing here is beyond what fair dice do, allowing for the {tests} test(s) made.",
-        "Rien ici ne dépasse ce que font des dés honnêtes, compte tenu des {tests} test(s) menés.",
+        "Nothing here is beyond what fair dice do. Tests made: {tests}.",
+        "Rien ici ne dépasse ce que font des dés honnêtes. Tests menés : {tests}.",
     ),
     "suspicious": Phrase(
-        "{flagged} of {tests} test(s) stand out. Fair dice do that in at most 1 report in 100.",
-        "{flagged} test(s) sur {tests} détonnent. Des dés honnêtes le font au plus 1 fois sur 100.",
+        "Tests that stand out: {flagged} of {tests}. "
+        "With fair dice, at most 1 report in 100 has any.",
+        "Tests hors norme : {flagged} sur {tests}. "
+        "Avec des dés honnêtes, cela arrive au plus dans 1 rapport sur 100.",
     ),
 }
 
@@ -59,7 +61,7 @@ class _Counts:
         self.successes: dict[Group, Successes] = defaultdict(Successes)
         self.rolls_left_out = 0
         self._reader = reader
-        self._formulas: dict[str, bool] = {}
+        self._formulas: dict[str | None, bool] = {None: True}
 
     def add(self, entry: Entry) -> None:
         """Retracted dice count too, and a roll counts as it fell, before any later spend."""
@@ -80,15 +82,23 @@ class _Counts:
                     tally.variance += chance * (1 - chance)
 
     def _chance(self, roll: Roll) -> float | None:
-        formula = str([roll.facts.get(name) for name in ("formula", "edge", "accuracy")])
-        if self._formulas.setdefault(formula, len(self._formulas) < MOST_FORMULAS):
+        formula = _formula_of(roll)
+        if self._formulas.setdefault(formula, len(self._formulas) <= MOST_FORMULAS):
             try:
                 outcomes = by_outcome(chances(self._reader.rules, roll))
                 return float(outcomes["success"] + outcomes["critical_success"])
             except Refusal:
-                self._formulas[formula] = False
+                self._formulas[formula] = formula is None
         self.rolls_left_out += 1
         return None
+
+
+def _formula_of(roll: Roll) -> str | None:
+    """All that its costly odds depend on. None for a system's own dice, which are cheap."""
+    if not any(name in roll.facts for name in ("formula", "accuracy")):
+        return None
+    names = ("formula", "stats", "edge", "accuracy", "accuracy_stats", "accuracy_edge")
+    return str([roll.facts.get(name) for name in names])
 
 
 def fairness(reader: Reader, session: int | None = None, upto: int | None = None) -> Json:
@@ -98,10 +108,12 @@ def fairness(reader: Reader, session: int | None = None, upto: int | None = None
         span = show_session(reader, session)
         first, last = span["first_seq"], min(last, span["last_seq"])
     first = max(first, last - MOST_ENTRIES + 1)
-    counts = _Counts(reader)
+    counts, revealed = _Counts(reader), 0
     for entry in reader.entries(first - 1, last):
-        if entry.dice:
+        if entry.dice and reader.viewer.reads(entry.audience):
             counts.add(entry)
+        elif entry.dice:
+            revealed += 1  # chosen once its dice were known, so it is no fair sample
     dice, successes = list(_dice_rows(counts)), list(_success_rows(counts))
     tests, flagged = judge(dice + successes)
     verdict = "suspicious" if flagged else "fair" if tests else "too_few"
@@ -115,6 +127,7 @@ def fairness(reader: Reader, session: int | None = None, upto: int | None = None
         "dice": dice,
         "successes": successes,
         "rolls_left_out": counts.rolls_left_out,
+        "revealed_left_out": revealed,
     }
 
 
@@ -152,5 +165,5 @@ def _success_rows(counts: _Counts) -> Iterator[Json]:
             "rolls": tally.rolls,
             "successes": tally.successes,
             "expected": tally.expected,
-            "p_value": luck(tally.successes, tally.expected, tally.variance),
+            "p_value": luck(tally.successes, tally.rolls, tally.expected, tally.variance),
         }

@@ -41,8 +41,22 @@ def chi_square_tail(statistic: float, freedom: int) -> float:
     return min(1.0, tail)
 
 
-def luck(successes: int, expected: float, variance: float) -> float | None:
-    """How often fair dice would land this far from the expected number, either way."""
+def luck(successes: int, rolls: int, expected: float, variance: float) -> float | None:
+    """How often fair dice would land this far from the expected number, either way.
+
+    Rolls of unequal chances stray less than as many rolls of their average chance (Hoeffding,
+    1956), so the binomial tail errs on the side of the dice, even for long shots.
+    """
     if variance < LEAST_VARIANCE:
         return None
-    return erfc(max(0.0, abs(successes - expected) - 0.5) / sqrt(2 * variance))
+    if successes < expected:
+        successes, expected = rolls - successes, rolls - expected
+    log_hit, log_miss = log(expected / rolls), log(1 - expected / rolls)
+    tail = 0.0
+    for hits in range(successes, rolls + 1):
+        ways = lgamma(rolls + 1) - lgamma(hits + 1) - lgamma(rolls - hits + 1)
+        term = exp(ways + hits * log_hit + (rolls - hits) * log_miss)
+        if tail + term == tail:
+            break
+        tail += term
+    return min(1.0, 2 * tail)
