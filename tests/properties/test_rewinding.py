@@ -10,7 +10,7 @@ from tests.support.random_play import EVERYTHING, RECENT, SYSTEMS, Hand, attempt
 
 # Typed-in faces are left to the twin, which needs the option that allows them.
 PLAY = EVERYTHING - {"retract", "correct", "disputes", "physical", "mistakes"}
-SEEDS = range(30)
+SEEDS = range(40)
 SEQS = ("roll", "entry", "call", "about")
 
 
@@ -32,8 +32,21 @@ def begin(system, seed, steps):
 def amend(game, rng, type):
     """Retract or correct some recent entry. None if that is refused."""
     hand = Hand(game, rng, PLAY)
-    fields = hand.correct() if type == "correct" else {"entry": hand.mistake(), "reason": "No."}
-    return attempt(game, "gm", {"type": type} | fields).entry
+    seq = hand.one_of(set(built_upon(hand.recent))) if hand.chance(0.5) else hand.mistake()
+    command = {"type": type, "entry": seq, "reason": "A slip."}
+    if type == "correct":
+        command["command"] = hand.in_place_of(seq)
+    return attempt(game, "gm", command).entry
+
+
+def built_upon(entries):
+    """Those that moved a pool which a later entry moved too: where plain arithmetic goes wrong."""
+    moved_later = set()
+    for entry in reversed(entries):
+        moved = {(event["character"], event["pool"]) for event in entry.events if "pool" in event}
+        if moved & moved_later:
+            yield entry.seq
+        moved_later |= moved
 
 
 def retract(game, entry):
@@ -74,7 +87,8 @@ def twin_of(game):
         step = command and attempt(twin, entry.author, command)
         if step and step.refusal and (is_corrected or step.refusal.status in (404, 422)):
             # A correction has the GM's rights, and the table does not forget whom it has met.
-            step = attempt(twin, "gm", command)
+            is_players = command["type"] == "create_character" and entry.author != "gm"
+            step = attempt(twin, "gm", {"owner": entry.author} | command if is_players else command)
         if step and step.entry:
             continue
         twin.send({"type": "note", "text": "Nothing happens."})
