@@ -16,6 +16,7 @@ from tests.support.amending import (
     wound,
 )
 from tests.support.game import Game
+from tests.support.wasteland import Wastes
 
 
 @pytest.fixture
@@ -370,3 +371,20 @@ def test_the_table_does_not_forget_a_character_that_a_correction_hides():
     game.send(ATTACK | {"faces": [12]}, "p1")
 
     assert affected(retract(game, blow)) == []
+
+
+def test_first_aid_does_not_stabilise_someone_who_was_never_dying():
+    game = Wastes()
+    fall = game.wound(30)
+    aid = game.do("wasteland.first_aid", character="kael")["seq"]
+    assert affected(retract(game, fall)) == [aid]
+    assert (game.pool("kael", "health"), game.conditions("kael")) == (23, [])
+
+
+def test_first_aid_does_not_stabilise_someone_who_had_died_by_then():
+    game = Wastes()
+    game.wound(30)
+    wait = game.do("pass_time", minutes=5)["seq"]
+    game.do("wasteland.first_aid", character="kael")
+    game.do("correct", entry=wait, reason="Longer", command={"type": "pass_time", "minutes": 50})
+    assert game.conditions("kael") == ["dead"]

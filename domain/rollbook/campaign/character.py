@@ -55,6 +55,11 @@ class Character:
     def skill(self, name: str) -> Term:
         return self._term("skills", name, _named("skill", name, self.sheet.skills))
 
+    def score(self, name: str) -> Term:
+        """What `@name` reads: a stat, or else a skill that is a number."""
+        is_skill = name not in self.sheet.stats and isinstance(self.sheet.skills.get(name), int)
+        return self.skill(name) if is_skill else self.stat(name)
+
     def points_left(self, pool: str) -> Term:
         return self._term("pools", pool, self.pool(pool).value)
 
@@ -79,7 +84,7 @@ class Character:
         formula = parse(text)
         if not formula.stats:
             return formula
-        return formula.bind({name: self.stat(name)["value"] for name in formula.stats})
+        return formula.bind({name: self.score(name)["value"] for name in formula.stats})
 
     def roll_damage(self, weapon: str) -> int | None:
         """Roll a weapon's damage as the sheet now gives it. None if it has none."""

@@ -147,7 +147,7 @@ class Throw(DiceCommand):
         for field in sorted(self.chosen or ()):
             if field not in kind.choices or call.command.get(field) is not None:
                 raise INVALID(field=f"with.{field[:100]}", problem=_FIXED)
-            if not table.is_gm:
+            if field == "spend" and not table.is_gm:  # the points are not the thrower's
                 sheet = table.character(call.character).sheet
                 if sheet.hidden or sheet.owner != table.author.id:
                     raise NOT_YOUR_CHOICE(field=field)

@@ -65,6 +65,8 @@ class PlainRoll(RollCommand):
         facts: dict[str, Any] = {"formula": formula.text}
         if formula.stats:
             facts["stats"] = self._stats(who, formula)
+            if who and (skills := [name for name in formula.stats if name not in who.sheet.stats]):
+                facts["skills"] = skills
         if edge := edge_of(formula, self.advantage, self.disadvantage):
             facts["edge"] = edge
         if self.under:
@@ -76,17 +78,12 @@ class PlainRoll(RollCommand):
         if who is None:
             raise INVALID(field="expression", problem=_NEEDS_CHARACTER.fill(stat=formula.stats[0]))
         who.formula(self.expression)
-        return {name: who.stat(name)["value"] for name in formula.stats}
+        return {name: who.score(name)["value"] for name in formula.stats}
 
     @classmethod
     def throw(cls, roll: Roll, dice: Dice) -> Roll:
         rolled = notation.roll(_formula(roll), dice, "roll", _keep(roll))
-        terms: list[Term] = [
-            {"kind": "stats", "name": name, "value": value, "character": roll.character or ""}
-            if kind == "stat"
-            else given(name, value, kind)
-            for kind, name, value in rolled.terms
-        ]
+        terms = [_term(roll, *term) for term in rolled.terms]
         dropped = list(rolled.dropped)
         return roll.but(total=rolled.total, terms=terms, dropped=dropped, capped=rolled.capped)
 
@@ -110,6 +107,13 @@ def edge_of(formula: Formula, advantage: bool, disadvantage: bool) -> int:
 def _formula(roll: Roll) -> Formula:
     formula = parse(roll.facts["formula"])
     return formula.bind(roll.facts["stats"]) if formula.stats else formula
+
+
+def _term(roll: Roll, kind: str, name: str, value: int) -> Term:
+    if kind != "stat":
+        return given(name, value, kind)
+    section = "skills" if name in roll.facts.get("skills", ()) else "stats"
+    return {"kind": section, "name": name, "value": value, "character": roll.character or ""}
 
 
 def _keep(roll: Roll) -> Literal["higher", "lower"] | None:
@@ -137,8 +141,9 @@ class Resolve(DiceCommand):
     def decide(self, table: Table) -> None:
         roll = table.cited_roll(self.roll)
         is_public, is_hit = roll.audience.is_public, roll.is_unresolved_hit
-        if not table.is_gm and not (is_public and roll.character):
-            raise GM_ONLY(what=Phrase("resolving this roll", "résoudre ce jet"))
+        # Damage lands at once, so only a GM may let hidden dice decide it.
+        if not table.is_gm and not (is_public and table.audience.is_public and roll.character):
+            raise GM_ONLY(what=Phrase("resolving out of sight", "résoudre à couvert"))
         if roll.resolved:
             raise ALREADY_RESOLVED(seq=roll.seq)
         if is_public and not is_hit:

@@ -7,6 +7,7 @@ from msgspec import convert, to_builtins
 from rollbook.campaign.character import Character, PoolEvent
 from rollbook.campaign.entry import Event
 from rollbook.campaign.fold import COMBAT_EVENTS, POOL_EVENTS, ROLL_EVENTS
+from rollbook.campaign.sheet import OUT_OF_ACTION
 from rollbook.campaign.state import Combat
 from rollbook.campaign.table import Table
 
@@ -19,10 +20,13 @@ def keep_differences(table: Table, events: list[Event]) -> None:
     campaign = table.campaign
     moved: Counter[tuple[str, str]] = Counter()
     causes: dict[tuple[str, str], PoolEvent] = {}
+    unrelieved = _with_nothing_to_relieve(table, events)
     for event in events:
         type, id = event["type"], event.get("character")
         is_whole_sheet = type in ("character_created", "character_shown")
         if event.get("follows") or (id and id not in campaign.characters and not is_whole_sheet):
+            continue
+        if id in unrelieved and type in ("condition_changed", "effect_changed"):
             continue
         if type in POOL_EVENTS:
             moved[event["character"], event["pool"]] += event["after"] - event["before"]
@@ -47,6 +51,20 @@ def keep_differences(table: Table, events: list[Event]) -> None:
     for id in {event["character"] for event in events if event["type"] == "character_updated"}:
         for name in campaign.characters[id].pools if id in campaign.characters else ():
             Character(table, id).move(name, 0, "pool_adjusted")
+
+
+def _with_nothing_to_relieve(table: Table, events: list[Event]) -> set[str]:
+    """Those whose fallen state the entry replaced with another, and who are not in it here.
+
+    First aid must not leave `stabilised` someone who was never dying.
+    """
+    return {
+        sheet.id
+        for event in events
+        if event["type"] == "condition_changed" and not (event["after"] or event.get("follows"))
+        if (sheet := table.campaign.characters.get(event["character"]))
+        if event["condition"] in OUT_OF_ACTION and event["condition"] not in sheet.conditions
+    }
 
 
 def _keep_count(who: Character, event: Event) -> None:
