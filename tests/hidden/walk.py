@@ -56,7 +56,7 @@ def asks(document, values, bodies):
                 raise CannotFill(f"{route}: {each['name']}")
         streams = "text/event-stream" in operation["responses"].get("200", {}).get("content", {})
         needed |= {"after": 0} if streams else {}
-        queries = [needed | choice for choice in [{}, *choices * (method == "GET")]]
+        queries = [needed | choice for choice in [{}, *choices]]
         for path, query, body in product(
             product(*paths), queries, _bodies(operation, bodies, route)
         ):
@@ -70,7 +70,8 @@ def _values(parameter, values, route):
     kind = next(each for each in schema.get("anyOf", [schema]) if each.get("type") != "null")
     if listed := kind.get("enum") or (kind.get("type") == "boolean" and [True, False]):
         is_implied = parameter["in"] == "query" and not parameter.get("required")
-        return [each for each in listed if not (is_implied and each == schema.get("default"))]
+        default = schema.get("default", False)
+        return [each for each in listed if not (is_implied and each == default)]
     if kind.get("type") not in values:
         raise CannotFill(f"{route}: {parameter['name']}")
     return values[kind["type"]]
