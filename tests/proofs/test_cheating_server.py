@@ -348,3 +348,15 @@ def test_lines_moved_without_signing_again_break_the_chain():
     message = caught(encoded(lines))
 
     assert message == fails(WOUND, "chain") + "its place in the ledger: expected 8, found 9"
+
+
+@either_export
+def test_a_call_thrown_twice_is_caught(who):
+    game = evening()
+    call = game.do("call", command={"type": "roll", "expression": "1d20", "character": "ana"})
+    calls = game.campaign.calls
+    game.do("throw", "p1", call=call["seq"])
+    game.campaign.calls = calls
+    again = game.do("throw", "p1", call=call["seq"])
+
+    assert caught(exported(game, who)).startswith(fails(again["seq"], "rules") + "the decision")

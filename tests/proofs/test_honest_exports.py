@@ -38,3 +38,18 @@ def test_a_public_call_that_was_corrected_into_a_hidden_one_is_sealed_for_a_play
     game.do("throw", call=call, visibility="public")
 
     assert verify(exported(game, "p1")).rules_sealed == 3
+
+
+def test_a_revealed_spend_on_a_roll_that_was_corrected_into_a_hidden_one_is_sealed_for_a_player():
+    game = Game("wasteland")
+    cast(game)
+    game.do("update_character", character="ghost", pools={"bonne_aventure": 5})
+    game.do("gain", character="ghost", pool="bonne_aventure", amount=5)
+    check = {"type": "wasteland.check", "stat": "adresse", "die": "d10", "difficulty": 8}
+    roll = game.send(check | {"character": "ana", "faces": [4]}).seq
+    game.do("correct", entry=roll, reason="Not Ana.", command=check | {"character": "ghost"})
+    game.do("reveal", entry=game.do("wasteland.reroll", roll=roll)["seq"])
+
+    tally = verify(exported(game, "p1"))
+
+    assert (tally.rules_sealed, tally.dice["server"]) == (6, 1)

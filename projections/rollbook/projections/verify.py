@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from rollbook.campaign.entry import GAME_PARTS, PARTS, Entry
+from rollbook.campaign.entry import GAME_PARTS, PARTS, Entry, Json
 from rollbook.campaign.fold import POOL_EVENTS, apply, fold_envelope
 from rollbook.campaign.rules import Shelf
 from rollbook.campaign.state import Campaign
@@ -27,6 +27,7 @@ _ALWAYS_CHECKABLE = (
     "session_started",
     "session_ended",
 )
+_CITING = ("roll", "call", "entry")
 _UNCHECKED_EVENT = Phrase("an event that cannot be checked", "un événement invérifiable")
 _BEFORE = Phrase("{pool} of {character} before it", "{pool} de {character} avant l’entrée")
 
@@ -56,7 +57,6 @@ class Verifier:
         self._postings: Postings = {}
         self._hash = NO_HASH
         self._partial = False
-        self._last_sealed = 0
         self._receipts = list(receipts)
         self._hashes = {receipt.seq: "" for receipt in self._receipts}
 
@@ -93,7 +93,10 @@ class Verifier:
             book = Book(self._archive, before, self._postings)
             book.partial = self._partial
             again = checks.decide_again(entry, before, self._shelf, book)
-            if not (self._partial and (again.peeked or self._throws_a_hidden_call(entry))):
+            is_sealed = self._partial and (
+                again.peeked or (again.flaw and _cites_a_sealed_correction(entry.command, book))
+            )
+            if not is_sealed:
                 if again.flaw:
                     raise again.flaw
                 tally.rules_checked += 1
@@ -101,15 +104,8 @@ class Verifier:
                 return again.after
         elif "secret" in entry.parts:
             raise KeyError("command")
-        else:
-            self._last_sealed = seq
         tally.rules_sealed += 1
         return _taken_on_trust(entry, before)
-
-    def _throws_a_hidden_call(self, entry: Entry) -> bool:
-        """A sealed correction may have put other terms in a public call's place."""
-        is_throw = entry.type == "throw" and not any(entry.find("call_thrown"))
-        return is_throw and bool(self._last_sealed > entry.command["call"])
 
     def close(self, closing: Receipt) -> None:
         """The export's own receipt signs its last entry, and so the whole chain."""
@@ -157,6 +153,17 @@ class Verifier:
                 f"entry {seq}, or one before it, was rewritten since your receipt was signed: "
                 f"expected hash {receipt.header_hash}, found {self._hashes[seq]}"
             )
+
+
+def _cites_a_sealed_correction(command: Json, book: Book) -> bool:
+    """Such a correction puts a hidden roll or call in a public one's place, under the same seq."""
+    cited = (each.get(name) for each in (command, command.get("command") or {}) for name in _CITING)
+    return any(
+        later.body is None and any(later.find("struck"))
+        for seq in cited
+        if isinstance(seq, int)
+        for later in book.about(seq)
+    )
 
 
 def _taken_on_trust(entry: Entry, before: Campaign) -> Campaign:
