@@ -253,3 +253,11 @@ def test_a_players_roll_given_to_a_hidden_character_is_hidden_from_that_player(g
 
     assert game.entry(correction, "p1").get("sealed")
     assert game.reader("p1").campaign.rolls == {}
+
+
+def test_a_correction_shows_the_roll_with_the_spends_that_it_keeps():
+    game = duel()
+    roll = attack(game, 6)
+    game.do("galactiques.spend_pc", roll=roll)
+    view = correct(game, roll, ATTACK | {"modifier": 1})
+    assert (view["roll"]["total"], view["roll"]["outcome"]) == (12, "success")

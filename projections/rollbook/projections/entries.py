@@ -7,7 +7,13 @@ from rollbook.campaign.memory import Fate
 from rollbook.language import Phrase
 from rollbook.projections.paging import Page, listing
 from rollbook.projections.reader import Reader
-from rollbook.projections.shown import as_played, dropped_dice, final_roll, grade_of, shown_events
+from rollbook.projections.shown import (
+    as_played,
+    dropped_dice,
+    grade_of,
+    shown_events,
+    standing_roll,
+)
 from rollbook.projections.voice import Voice
 
 _WHY_AFFECTED = {
@@ -64,7 +70,7 @@ def show_entry(entry: Entry, voice: Voice, fate: Fate) -> Json:
     }
     if dropped := dropped_dice(played):
         view["dropped"] = sorted(dropped)
-    if roll := final_roll(entry):
+    if roll := standing_roll(entry):
         view["roll"] = grade_of(roll)
     elif len(amounts := [event for event in played if event["type"] == "amount_rolled"]) == 1:
         view["roll"] = grade_of(amounts[0])

@@ -9,7 +9,7 @@ from rollbook.campaign.entry import FREE_TEXT, TEXT_LEFT_OUT, Entry, Event
 from rollbook.campaign.fold import COMBAT_EVENTS, POOL_EVENTS
 from rollbook.language import Phrase
 from rollbook.projections.blanks import NOTHING, fill, shortened, subject_of
-from rollbook.projections.shown import final_roll, shown_events
+from rollbook.projections.shown import shown_events, standing_roll
 
 if TYPE_CHECKING:
     from rollbook.projections.voice import Voice
@@ -63,7 +63,7 @@ def _what_was_done(voice: Voice, entry: Entry) -> list[str]:
         sentences = [voice.command(command, entry)]
         if entry.type in ("ruling", "correct") and command.get("command"):
             sentences.append(voice.say(_INSTEAD, command=voice.command(command["command"], entry)))
-    if roll := final_roll(entry):
+    if roll := standing_roll(entry):
         sentences[-1] = voice.colon(sentences[-1], voice.grade(roll, entry.cast))
         if roll.get("capped"):
             sentences.append(voice.say(_CAPPED))

@@ -52,6 +52,15 @@ def final_roll(entry: Entry) -> Json | None:
     return None
 
 
+def standing_roll(entry: Entry) -> Json | None:
+    """The same, and for a correction once the roll's own spends have been decided again."""
+    roll = final_roll(entry)
+    for event in entry.find("roll_changed"):
+        if roll and event["after"] and event["entry"] == roll["seq"] != entry.seq:
+            roll = {"total": 0} | event["after"]
+    return roll
+
+
 def grade_of(roll: Json) -> Json:
     against = total_of(roll["against_terms"]) if "against_terms" in roll else None
     grade = {"total": roll.get("total", 0), "against": against, "outcome": roll.get("outcome")}
