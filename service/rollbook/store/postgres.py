@@ -88,7 +88,12 @@ class _Transaction(Transaction):
         self._connection.is_patient = True
 
     def reserve(self, campaign: str) -> None:
-        self.run(f"SELECT pg_advisory_xact_lock({_LOCKS}, hashtext(?))", campaign)
+        # The shared lock too, or our own trigger would fail to take it once another writer waits.
+        self.run(
+            f"SELECT pg_advisory_xact_lock({_LOCKS}, id),"
+            f" pg_advisory_xact_lock_shared({_LOCKS}, id) FROM hashtext(?) id",
+            campaign,
+        )
 
 
 class PostgreSQL(Database):
