@@ -95,8 +95,8 @@ def replay(
 ) -> None:
     """Play a session back, with the pools as each entry left them."""
     with seated(seat) as client:
-        latest = client.get("/sessions", order="desc", limit=1)["items"]
-        number = session or (latest[0]["number"] if latest else None)
+        latest = (each["number"] for each in client.items("/sessions", order="desc", limit=1))
+        number = session or next(latest, None)
         if format:
             _print_text(client.download(f"/sessions/{number or 1}/replay", format=format))
         elif as_json:

@@ -67,16 +67,15 @@ class AsyncClient:
     ) -> Json:
         line, method = cls._line_to(url, settings), "GET" if body is None else "POST"
         try:
-            return await line.ask(line.request(method, path, bearer(token) if token else {}, body))
+            request = line.request(method, path, bearer(token) if token else {}, body)
+            return await line.ask(request, "items" if body is None else "token")
         finally:
             await line.wire.close()
 
     @classmethod
     async def systems(cls, url: str, **settings: Unpack[Settings]) -> list[Json]:
         """A server's rule systems, with their stats, options and commands."""
-        listing = await cls._ask_once(url, settings, "/v1/systems", None)
-        with well_formed():
-            return list(listing["items"])
+        return list((await cls._ask_once(url, settings, "/v1/systems", None))["items"])
 
     @classmethod
     async def create(
@@ -174,12 +173,12 @@ class AsyncClient:
 
     async def get(self, path: str = "", /, **params: Any) -> Json:
         """Any JSON route under the campaign, unchecked. With no path, the campaign itself."""
-        return await self._line.ask(self._request("GET", path, params=params))
+        return await self._read(path, params, None if path else "public_key")
 
     async def items(self, path: str, /, **params: Any) -> AsyncGenerator[Json, None]:
         """Every item of any list under the campaign, page after page."""
         while True:
-            page = await self.get(path, **params)
+            page = await self._read(path, params, "items")
             for item in page["items"]:
                 yield item
             if page["next"] is None:
@@ -187,7 +186,7 @@ class AsyncClient:
             params["after"] = page["next"]
 
     async def me(self) -> Json:
-        return await self.get("/me")
+        return await self._read("/me", {}, "seal")
 
     async def system(self) -> Json:
         """The campaign's rule system, with its commands."""
@@ -199,7 +198,9 @@ class AsyncClient:
         return self._system
 
     async def sheet(self, character: str, at: int | None = None) -> Sheet:
-        return cast(Sheet, await self.get(f"/characters/{_segment(character)}", at=at))
+        return cast(
+            Sheet, await self._read(f"/characters/{_segment(character)}", {"at": at}, "pools")
+        )
 
     async def sheets(self, at: int | None = None) -> list[Sheet]:
         return [cast(Sheet, sheet) async for sheet in self.items("/characters", at=at)]
@@ -266,6 +267,9 @@ class AsyncClient:
     ) -> httpx.Request:
         path = f"/v1/campaigns/{self.id}{path}"
         return self._line.request(method, path, self._headers, body, params)
+
+    async def _read(self, path: str, params: Json, having: str | None) -> Json:
+        return await self._line.ask(self._request("GET", path, params=params), having)
 
     def _stream(self, after: int) -> httpx.Request:
         request = self._request("GET", "/stream", params={"proof": True})

@@ -75,9 +75,10 @@ class Line:
             extensions={"timeout": _TIMEOUT},
         )
 
-    async def ask(self, request: httpx.Request) -> Json:
+    async def ask(self, request: httpx.Request, having: str | None = None) -> Json:
+        """`having` is a field that tells the reply from some other program's JSON."""
         reply = await self.open(request, whole=True)
-        if (document := _json_object(reply)) is None:
+        if (document := _json_object(reply)) is None or (having and having not in document):
             raise self._stranger(reply)
         return document
 
@@ -104,7 +105,7 @@ class Line:
             except httpx.RequestError as error:
                 arrived = arrived or not isinstance(error, _NOT_SENT)
                 why = str(error) or type(error).__name__
-                if not self._has_answered and (not arrived or _is_not_http(error)):
+                if not (self._has_answered or arrived):
                     wait = float("inf")  # more likely a wrong address than a restart
             else:
                 if reply.is_success:
@@ -138,10 +139,6 @@ class Line:
             f"{self.url} does not answer like a Rollbook server (HTTP {reply.status_code})",
             reply.request.method != "GET" and self._has_answered and not reply.is_client_error,
         )
-
-
-def _is_not_http(error: httpx.RequestError) -> bool:
-    return isinstance(error, httpx.RemoteProtocolError) and "illegal" in str(error)
 
 
 def _json_object(reply: httpx.Response) -> Json | None:

@@ -1,6 +1,7 @@
 """The live feed: server-sent entries, as the caller may see them."""
 
 import asyncio
+import logging
 import time
 from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
@@ -19,6 +20,8 @@ from rollbook.projections.entries import proof_of, show_entries
 from rollbook.projections.reader import Reader
 from rollbook.refusal import Refusal
 from rollbook.store.database import Away
+
+log = logging.getLogger("rollbook")
 
 ENTRIES_A_WRITE = 100
 
@@ -39,8 +42,10 @@ class _Stream(EventSourceResponse):
                 await send(message)
 
         async with aclosing(self._events):
-            with suppress(TimeoutError):
+            try:
                 await super().stream_response(send_in_time)
+            except TimeoutError:
+                log.warning("dropped a stream whose reader took nothing for %g s", self._patience)
 
 
 @router.get(
