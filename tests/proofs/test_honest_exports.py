@@ -1,7 +1,10 @@
 """Whatever is played, every member's export verifies."""
 
+from unittest.mock import patch
+
 import pytest
 
+from rollbook.projections.verify import Unsound
 from tests.support.cheat import exported, verify
 from tests.support.game import Game
 from tests.support.random_play import SYSTEMS, cast, play
@@ -53,3 +56,32 @@ def test_a_revealed_spend_on_a_roll_that_was_corrected_into_a_hidden_one_is_seal
     tally = verify(exported(game, "p1"))
 
     assert (tally.rules_sealed, tally.dice["server"]) == (6, 1)
+
+
+def test_cancelling_a_wound_taken_while_hidden_is_sealed_for_a_player():
+    game = Game("wasteland")
+    cast(game)
+    game.do("update_character", character="ghost", pools={"eclat": 3})
+    attack = {"character": "ana", "target": "ghost", "weapon": "epee", "die": "d10", "modifier": 50}
+    hit = game.do("wasteland.attack", faces=[8], **attack)["seq"]
+    wound = game.do("resolve", roll=hit)["seq"]
+    game.do("update_character", character="ghost", hidden=False)
+    sealed = verify(exported(game, "p1")).rules_sealed
+
+    game.do("wasteland.cancel_wound", character="ghost", entry=wound)
+
+    assert verify(exported(game, "p1")).rules_sealed == sealed + 1
+
+
+def test_rules_that_break_on_what_a_player_lacks_fail_only_the_whole_ledger():
+    game = Game()
+    cast(game)
+    wound = game.do("wound", character="ana", amount=1)["seq"]
+    game.do("roll", expression="1d6", visibility="blind")
+    game.do("retract", entry=wound, reason="A slip.")
+    players, gms = exported(game, "p1"), exported(game)
+
+    with patch("rollbook.campaign.rewind.amend.record_differences", side_effect=KeyError(15)):
+        assert verify(players).rules_sealed == 3
+        with pytest.raises(Unsound, match=f"entry {game.campaign.seq} fails the rules check"):
+            verify(gms)

@@ -220,6 +220,12 @@ def decide_again(entry: Entry, before: Campaign, shelf: Shelf, past: Past) -> Re
         return Redecision(table.peeked, Flaw("rules", "decision", other, entry.dice), before)
     except Flaw as flaw:
         return Redecision(table.peeked, flaw, before)
+    except MALFORMED as error:
+        if not table.peeked:
+            raise
+        # With hidden parts missing, the rules may meet a state that no whole ledger has.
+        ruled = Phrase("an entry that the rules can decide", "une entrée que les règles tranchent")
+        return Redecision(table.peeked, Flaw("rules", "decision", ruled, repr(error)), before)
     return Redecision(table.peeked, None, table.campaign)
 
 

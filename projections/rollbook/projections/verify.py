@@ -94,7 +94,7 @@ class Verifier:
             book.partial = self._partial
             again = checks.decide_again(entry, before, self._shelf, book)
             is_sealed = self._partial and (
-                again.peeked or (again.flaw and _cites_a_sealed_correction(entry.command, book))
+                again.peeked or (again.flaw and _cites_the_sealed(entry.command, book))
             )
             if not is_sealed:
                 if again.flaw:
@@ -155,15 +155,21 @@ class Verifier:
             )
 
 
-def _cites_a_sealed_correction(command: Json, book: Book) -> bool:
-    """Such a correction puts a hidden roll or call in a public one's place, under the same seq."""
+def _cites_the_sealed(command: Json, book: Book) -> bool:
+    """Whether it cites a public entry that has a hidden side."""
     cited = (each.get(name) for each in (command, command.get("command") or {}) for name in _CITING)
-    return any(
-        later.body is None and any(later.find("struck"))
-        for seq in cited
-        if isinstance(seq, int)
-        for later in book.about(seq)
-    )
+    for seq in cited:
+        if not isinstance(seq, int) or not 1 <= seq <= book.campaign.seq:
+            continue
+        # A sealed correction puts a hidden roll or call in its place, under the same seq.
+        if any(later.body is None and any(later.find("struck")) for later in book.about(seq)):
+            return True
+        # What it did to a hidden sheet stays sealed once that character is shown.
+        sheets, cast = book.state_at(seq).characters, next(book.entries(seq - 1, seq)).cast
+        id = command.get("character")
+        if id in cast and (id not in sheets or sheets[id].hidden):
+            return True
+    return False
 
 
 def _taken_on_trust(entry: Entry, before: Campaign) -> Campaign:
