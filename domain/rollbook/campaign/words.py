@@ -99,6 +99,17 @@ _PAIRS = {
     "weapon": ("weapon", "arme"),
     "weapons": ("weapons", "armes"),
     "with": ("choices", "choix"),
+    # FIELD.VALUE wins over VALUE, for a key that means something else in one place
+    "field.recover": ("recovery by kind of rest", "récupération par type de repos"),
+    "field.roll": ("number of the roll", "numéro du jet"),
+    "kind.long": ("long rest", "repos long"),
+    "kind.short": ("short rest", "repos court"),
+    "recover.long": ("long rest", "repos long"),
+    "recover.short": ("short rest", "repos court"),
+    "status.corrected": ("corrected", "corrigée"),
+    "verdict.corrected": ("correct the entry", "corriger l’entrée"),
+    "verdict.upheld": ("uphold the entry", "maintenir l’entrée"),
+    "verdict.voided": ("void the entry", "annuler l’entrée"),
 }
 
 WORDS = {key: Phrase(*pair) for key, pair in _PAIRS.items()}

@@ -6,9 +6,10 @@ from inspect import cleandoc
 from pydantic import BaseModel
 
 from rollbook.campaign.command import Command, DiceCommand, RollCommand
+from rollbook.campaign.commands import CORE_COMMANDS
 from rollbook.campaign.entry import Json
 from rollbook.campaign.rules import Rules
-from rollbook.campaign.sheet import Sheet
+from rollbook.campaign.sheet import OUT_OF_ACTION, Sheet
 from rollbook.campaign.system import SHARED_STATS
 from rollbook.language import Language
 
@@ -22,6 +23,7 @@ def describe(rules: Rules, language: Language) -> Json:
     stats = system.stat_names(options)
     blank = Sheet("", "", stats=dict.fromkeys(stats or (), 0), skills=dict(system.default_skills))
     pools = dict.fromkeys([*system.required_pools, *system.default_pools(blank, options)])
+    commands = [_command(name, kind, language) for name, kind in rules.commands.items()]
     return {
         "id": system.name,
         "name": system.name,
@@ -42,7 +44,9 @@ def describe(rules: Rules, language: Language) -> Json:
             name: field | {"default": options[name]}
             for name, field in _schema(system.options)["properties"].items()
         },
-        "commands": [_command(name, kind, language) for name, kind in rules.commands.items()],
+        "conditions": [*OUT_OF_ACTION, *system.owed_conditions],
+        "commands": commands,
+        "stat_roll": _stat_roll(commands),
         "words": {
             key: word.say(language)
             for key, word in rules.words.items()
@@ -57,12 +61,26 @@ def _command(name: str, kind: type[Command], language: Language) -> Json:
         "label": kind.label.say(language),
         "description": cleandoc(kind.__doc__ or ""),
         "who": kind.who,
+        "is_core": kind in CORE_COMMANDS,
+        "is_play": kind.is_play,
         "draws_dice": issubclass(kind, DiceCommand),
         "is_roll": issubclass(kind, RollCommand),
         "choices": list(kind.choices) if issubclass(kind, DiceCommand) else [],
         "schema": _schema(kind),
         "example": {"type": name, **kind.example},
     }
+
+
+def _stat_roll(commands: list[Json]) -> Json | None:
+    """What a click on a stat sends: of the rolls that need a stat, the one that needs least."""
+    rolls = [each for each in commands if each["is_roll"]]
+    for command in sorted(rolls, key=lambda each: len(each["schema"]["required"])):
+        schema = command["schema"]
+        for name in schema["required"]:
+            field = schema["properties"][name]
+            if field.get("items", field).get("x-kind") == "stat":
+                return {"type": command["type"], "field": name, "is_list": "items" in field}
+    return None
 
 
 def _schema(model: type[BaseModel]) -> Json:

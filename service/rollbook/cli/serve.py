@@ -119,11 +119,7 @@ def _show_demos(database: str | None, url: str) -> None:
 
     with opened(database) as (ledger, loop):
         demos = open_demos(ledger, loop)
-    print("\nDemo campaigns, with their GM's token:")
+    print("\nOpen a demo as its GM (each link ends with the campaign's id and its token):")
     for each in demos:
-        print(f"  {each.system:12} {each.id}  {each.token}")
-    for first in demos[:1]:
-        replay = f"{url}/v1/campaigns/{first.id}/sessions/1/replay?format=markdown"
-        print(
-            f"\nNext, read a session:\n  curl -H 'Authorization: Bearer {first.token}' '{replay}'\n"
-        )
+        print(f"  {each.system:12} {url}/#/open/{each.id}/{each.token}")
+    print("\nNext, click a stat to roll it, then the roll's number in the log to audit it.\n")

@@ -1,0 +1,87 @@
+// Requests to the API.
+
+import { bytesToHex } from "../../vendor/noble.js";
+import { language, say } from "../language.js";
+
+const PATIENCE = 30_000;
+const PAUSES = [300, 1000, 2500]; // before each new try of a write whose reply was lost
+
+export class Refusal extends Error {
+  constructor({ status, code, detail, field }) {
+    super(detail);
+    Object.assign(this, { status, code, field });
+  }
+
+  /** No word came back, so a write may or may not have been recorded. */
+  get isSilence() {
+    return this.status === 0 || this.status >= 500;
+  }
+
+  /** A token that opens nothing reads like a campaign that does not exist. */
+  get isShutOut() {
+    return this.status === 401 || this.code === "unknown_campaign";
+  }
+}
+
+const silence = (status = 0) =>
+  new Refusal({ status, detail: say("The server is not answering.", "Le serveur ne répond pas.") });
+
+export const pause = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
+export const randomHex = () => bytesToHex(crypto.getRandomValues(new Uint8Array(16)));
+
+/** The response, if it is not a refusal. `route` follows `/v1/`. */
+export async function open(route, { token, method, body, query = {}, headers = {}, signal } = {}) {
+  if (token && !/^[ -~]+$/.test(token)) {
+    throw new Refusal({ status: 401, detail: say("That is not a token.", "Ce n’est pas un jeton.") });
+  }
+  const response = await fetch(`v1/${route}?${new URLSearchParams({ ...query, lang: language })}`, {
+    method: method ?? (body ? "POST" : "GET"),
+    headers: {
+      ...(token && { Authorization: `Bearer ${token}` }),
+      ...(body && { "Content-Type": "application/json" }),
+      ...headers,
+    },
+    body: body && JSON.stringify(body),
+    signal,
+  }).catch(() => Promise.reject(silence()));
+  if (response.ok) return response;
+  const problem = await response.json().catch(() => null);
+  throw problem?.detail ? new Refusal(problem) : silence(response.status);
+}
+
+export async function ask(route, options) {
+  const response = await open(route, { signal: AbortSignal.timeout(PATIENCE), ...options });
+  return response.json().catch(() => Promise.reject(silence()));
+}
+
+/** Every page of a list. */
+export async function askAll(route, options) {
+  const items = [];
+  let after = null;
+  do {
+    const query = { ...options.query, limit: 1000, ...(after !== null && { after }) };
+    const page = await ask(route, { ...options, query });
+    items.push(...page.items);
+    after = page.next;
+  } while (after !== null);
+  return items;
+}
+
+/** A write. While no reply comes it is sent again under the same key, so it counts once. */
+export async function insist(route, key, options) {
+  for (const wait of [...PAUSES, null]) {
+    try {
+      return await ask(route, { ...options, headers: { "Idempotency-Key": key } });
+    } catch (error) {
+      if (!error.isSilence) throw error;
+      if (wait !== null) await pause(wait);
+    }
+  }
+  throw new Refusal({
+    status: 0,
+    detail: say(
+      "The server is not answering. Try again: this will not count twice.",
+      "Le serveur ne répond pas. Réessayez : cela ne comptera pas deux fois.",
+    ),
+  });
+}

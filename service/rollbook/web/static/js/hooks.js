@@ -1,0 +1,56 @@
+import { createContext, useContext, useEffect, useRef, useState } from "../vendor/preact.js";
+import { language } from "./language.js";
+
+/** `{system, table}`. There is no table before a campaign is made, or for an outsider. */
+export const Scene = createContext({});
+export const useScene = () => useContext(Scene);
+
+/** `{value, error, isStale}` of `load`, run again when `inputs` change. A late answer is dropped. */
+export function useLoad(load, inputs, delay = 0) {
+  const asked = JSON.stringify([language, inputs]);
+  const [found, setFound] = useState({});
+  useEffect(() => {
+    let isWanted = true;
+    const timer = setTimeout(async () => {
+      try {
+        const value = await load();
+        if (isWanted) setFound({ value, asked });
+      } catch (error) {
+        if (isWanted) setFound(({ value }) => ({ value, error, asked }));
+      }
+    }, delay);
+    return () => {
+      isWanted = false;
+      clearTimeout(timer);
+    };
+  }, [asked]);
+  return { ...found, isStale: found.asked !== asked };
+}
+
+/**
+ * One piece of work at a time, with its refusal. `work` gets this control's `attempt`, where a
+ * write whose reply was lost waits, so that pressing again cannot record it twice.
+ */
+export function useWork() {
+  const [state, setState] = useState({});
+  const control = useRef({ isBusy: false, attempt: {} }).current;
+  async function run(work) {
+    if (control.isBusy) return;
+    control.isBusy = true;
+    setState({ isBusy: true });
+    try {
+      await work(control.attempt);
+      setState({});
+    } catch (error) {
+      setState({ error });
+    } finally {
+      control.isBusy = false;
+    }
+  }
+  return { ...state, run };
+}
+
+export function useTitle(...parts) {
+  const title = [...parts.filter(Boolean), "Rollbook"].join(" · ");
+  useEffect(() => void (document.title = title), [title]);
+}

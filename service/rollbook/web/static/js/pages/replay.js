@@ -1,0 +1,126 @@
+// Sessions, and one session played back while the sheets follow.
+
+import { html, useEffect, useMemo, useState } from "../../vendor/preact.js";
+import { useLoad, useScene } from "../hooks.js";
+import { colon, dateOf, say } from "../language.js";
+import { Action, Download, Pending } from "../parts/controls.js";
+import { Entry, textOf } from "../parts/entry.js";
+import { Icon } from "../parts/icons.js";
+import { PoolCharts } from "../parts/pool-charts.js";
+import { Sheet } from "../parts/sheet.js";
+
+const PAGE = 1000;
+const BEAT = 1500;
+
+export function titleOf({ number, title }) {
+  const name = say("Session {number}", "Séance {number}", { number });
+  return title ? colon(name, title) : name;
+}
+
+export function Sessions() {
+  const { table } = useScene();
+  const { value: sessions, error } = useLoad(() => table.all("sessions", { order: "desc" }), [table.campaign.session]);
+  return html`
+    <div class="page narrow stack">
+      <h2>${say("Sessions", "Séances")}</h2>
+      ${!sessions && html`<${Pending} error=${error} />`}
+      ${sessions?.length === 0 && html`
+        <p class="empty">
+          ${say("Once the GM starts a session, it can be replayed here.", "Dès que le MJ aura ouvert une séance, vous pourrez la revoir ici.")}
+        </p>`}
+      <ul class="links">
+        ${sessions?.map((session) => html`
+          <li key=${session.number}>
+            <a href=${table.link("replay", session.number)}>
+              <span><b>${titleOf(session)}</b><span class="excerpt">${dateOf(session.started_at)}</span></span>
+              ${session.number === table.campaign.session && html`<span class="tag turn">${say("In play", "En cours")}</span>`}
+            </a>
+          </li>`)}
+      </ul>
+    </div>`;
+}
+
+/** A very long session is replayed a stretch at a time: the one that starts after `after`. */
+async function loadStretch(table, number, after, including) {
+  const read = (from) => table.get(`sessions/${number}/replay`, { limit: PAGE, after: from });
+  let page = await read(after);
+  if (page.next !== null && including > page.next) page = await read(including - 1);
+  const sheets = await table.all("characters", { at: page.items[0].seq - 1, archived: true });
+  return { ...page, start: new Map(sheets.map((sheet) => [sheet.id, sheet])) };
+}
+
+export function Replay({ number, startAt }) {
+  const { table } = useScene();
+  const [after, setAfter] = useState(null);
+  const seq = after === null ? startAt : undefined;
+  const { value: stretch, error } = useLoad(() => loadStretch(table, number, after ?? 0, seq), [number, after]);
+  if (!stretch) return html`<div class="page"><${Pending} error=${error} /></div>`;
+  const { session, items, next } = stretch;
+  const transcript = (format, extension, label) => html`
+    <${Download} class="small" name="session-${number}.${extension}" content=${() => table.file(`sessions/${number}/replay`, { format })}>
+      ${say("Transcript ({label})", "Compte rendu ({label})", { label })}
+    <//>`;
+  return html`
+    <div class="page stack">
+      <div class="row">
+        <h2 class="grows">${titleOf(session)}</h2>
+        <div class="row">
+          ${items[0].seq > session.first_seq && html`
+            <${Action} class="small" work=${() => setAfter(Math.max(0, items[0].seq - 1 - PAGE))}>${say("Earlier entries", "Entrées précédentes")}<//>`}
+          ${next !== null && html`<${Action} class="small" work=${() => setAfter(next)}>${say("Later entries", "Entrées suivantes")}<//>`}
+          ${transcript("markdown", "md", "Markdown")}${transcript("bbcode", "txt", "BBCode")}
+        </div>
+      </div>
+      <${Player} key=${items[0].seq} ...${stretch} startAt=${seq} />
+    </div>`;
+}
+
+function Player({ session, items, start, startAt }) {
+  const { table } = useScene();
+  const [step, setStep] = useState(() => Math.max(0, items.findIndex((entry) => entry.seq === startAt)));
+  const [isPlaying, setPlaying] = useState(false);
+  const last = items.length - 1;
+  const entry = items[step];
+  const go = (to) => setStep(Math.max(0, Math.min(last, to)));
+
+  useEffect(() => {
+    if (step === last) setPlaying(false);
+    const timer = isPlaying && setTimeout(() => go(step + 1), BEAT);
+    return () => clearTimeout(timer);
+  }, [isPlaying, step]);
+  useEffect(() => {
+    // So that Back returns here. Not at every step: browsers limit how often.
+    const timer = setTimeout(() => history.replaceState(null, "", table.link("replay", session.number, entry.seq)), 300);
+    return () => clearTimeout(timer);
+  }, [step]);
+
+  const before = useMemo(() => items.slice(0, step).reduce(withSheetsOf, new Map(start)), [items, step]);
+  const sheets = [...withSheetsOf(new Map(before), entry).values()].filter((sheet) => !sheet.archived);
+  const toggle = () => {
+    if (step === last) go(0);
+    setPlaying(!isPlaying);
+  };
+  const button = (icon, label, onClick) => html`
+    <button aria-label=${label} title=${label} data-repeats onClick=${onClick}><${Icon} name=${icon} /></button>`;
+  return html`
+    <div class="card scrubber">
+      ${button("previous", say("Previous step", "Étape précédente"), () => go(step - 1))}
+      ${button(isPlaying ? "pause" : "play", isPlaying ? say("Pause", "Pause") : say("Play", "Lecture"), toggle)}
+      ${button("next", say("Next step", "Étape suivante"), () => go(step + 1))}
+      <input type="range" min="0" max=${last} value=${step} aria-label=${say("Place in the session", "Position dans la séance")}
+        aria-valuetext=${textOf(entry)} onInput=${({ target }) => go(Number(target.value))} />
+      <span class="number">${step + 1} / ${items.length}</span>
+    </div>
+    <div class="card featured replayed" aria-live="polite"><${Entry} entry=${entry} /></div>
+    <div class="columns">
+      <div class="sheets">
+        ${sheets.map((sheet) => html`<${Sheet} key=${sheet.id} sheet=${sheet} before=${before.get(sheet.id)} />`)}
+      </div>
+      <${PoolCharts} items=${items} start=${start} step=${step} />
+    </div>`;
+}
+
+function withSheetsOf(sheets, entry) {
+  for (const sheet of Object.values(entry.sheets)) sheets.set(sheet.id, sheet);
+  return sheets;
+}
