@@ -2,6 +2,8 @@
 
 import pytest
 
+from rollbook.campaign.fold import fold
+from rollbook.campaign.state import Campaign
 from tests.support.amending import (
     ATTACK,
     CHECK,
@@ -261,3 +263,17 @@ def test_a_correction_shows_the_roll_with_the_spends_that_it_keeps():
     game.do("galactiques.spend_pc", roll=roll)
     view = correct(game, roll, ATTACK | {"modifier": 1})
     assert (view["roll"]["total"], view["roll"]["outcome"]) == (12, "success")
+
+
+@pytest.mark.parametrize("called", [False, True])
+def test_what_is_corrected_into_hiding_leaves_the_state_that_players_fold(called):
+    game = crew()
+    game.create("ghost", copy_from="ana", hidden=True)
+    wrap = (lambda roll: {"type": "call", "command": roll}) if called else dict
+    seq = game.send(wrap(CHECK)).seq
+    correct(game, seq, wrap(CHECK | {"character": "ghost"}))
+    theirs = Campaign(game.campaign.id)
+    for entry in game.reader("p2").entries(0, game.campaign.seq):
+        fold(theirs, entry)
+    assert (theirs.calls, theirs.open, theirs.rolls) == ({}, {}, {})
+    assert seq in (game.campaign.calls if called else game.campaign.open.values())

@@ -182,6 +182,7 @@ def _effect_changed(campaign: Campaign, event: Event) -> None:
 def _roll_written(campaign: Campaign, event: Event) -> None:
     if event["after"] is None:
         campaign.rolls.pop(event["entry"], None)
+        campaign.open = {id: seq for id, seq in campaign.open.items() if seq != event["entry"]}
         return
     roll = convert(event["after"], Roll)
     if roll.character:

@@ -94,7 +94,9 @@ def _record_rolls(timeline: Timeline) -> None:
             event = {"type": "roll_changed", "entry": seq, "after": to_builtins(after)}
             if before and after and before.audience.is_public and not audience.is_public:
                 table.record(event | {"after": None}, PUBLIC)  # to the players, it is gone
-            table.record(event | {"open": seq in reopened}, _readers(timeline, seq, audience))
+            table.record(
+                event | {"open": seq in then.open.values()}, _readers(timeline, seq, audience)
+            )
 
 
 def _standing(roll: Roll | None) -> object:
@@ -109,6 +111,8 @@ def _record_calls(timeline: Timeline) -> None:
         if before != after and (call := after or before):
             event = {"type": "called" if after else "call_cancelled", "entry": seq}
             event["after"] = to_builtins(after)
+            if before and after and before.audience.is_public and not after.audience.is_public:
+                table.announce("call_cancelled", entry=seq, after=None)  # as players see it
             table.record(event, _readers(timeline, seq, call.audience))
 
 
