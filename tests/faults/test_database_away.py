@@ -103,6 +103,20 @@ def test_a_connection_cut_around_a_commit_never_rolls_twice(server, wire, when):
     assert wire.cuts == [when] * 3 * ROUNDS
 
 
+def test_a_server_far_from_the_database_is_not_starved_by_a_near_one(server, wire, monkeypatch):
+    # By the time that it has caught up, the near one has always written again.
+    monkeypatch.setattr(wire, "lag_seconds", 0.02)
+    with (
+        Server(wire.direct(server.database)) as near,
+        Load(near, near, near, server, campaigns=1, clients=4, keyed=0) as load,
+    ):
+        for _ in range(ROUNDS):
+            load.play_on(2)
+        wire.lag_seconds = 0
+
+    assert set(load.answers) == {201}
+
+
 def test_a_server_that_starts_before_its_database_waits_for_it(cluster, server):
     with Load(server, may_see=[503, CUT]) as load, ThreadPoolExecutor(1) as thread:
         load.play_on()

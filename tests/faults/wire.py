@@ -16,6 +16,7 @@ _IDLE = b"Z\0\0\0\5I"  # ReadyForQuery, outside any transaction: the commit is d
 class Wire:
     def __init__(self, port):
         self.cuts = []  # those that took place
+        self.lag_seconds = 0
         self._target = ("127.0.0.1", port)
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.port = self._listener.getsockname()[1]
@@ -29,6 +30,9 @@ class Wire:
     def cut(self, when):
         """Cut the next write: `before` it arrives, `after` its commit, or so that it is `late`."""
         self._planned.put(when)
+
+    def direct(self, url):
+        return url.replace(f":{self.port}/", f":{self._target[1]}/")
 
     def go_dark(self):
         """Swallow everything and close nothing. These connections never work again."""
@@ -78,5 +82,7 @@ class Wire:
                 if cut and (cut != "after" or (source is database and data.endswith(_IDLE))):
                     self.cuts.append(cut)
                     return False
+                if source is client:
+                    time.sleep(self.lag_seconds)
                 (database if source is client else client).sendall(data)
         return False
