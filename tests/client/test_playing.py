@@ -105,6 +105,13 @@ def test_a_characters_id_cannot_reach_another_route(connect, id):
     assert refused.value.status == 404
 
 
+@pytest.mark.parametrize("field", ["nonce", "seal", "type_"])
+def test_what_the_client_adds_cannot_be_given(connect, proxy, field):
+    with pytest.raises(RollbookError, match="the client adds them"):
+        connect().roll("d6", **{field: "mine"})
+    assert proxy.requests == []
+
+
 def test_lists_are_paged_to_their_end(table, connect):
     for _ in range(5):
         table.do("roll", expression="d6")
@@ -176,7 +183,9 @@ def test_a_damaged_key_file_is_not_taken_for_no_key(table, connect, tmp_path):
         connect(folder=tmp_path)
 
 
-@pytest.mark.parametrize("url", ["", "localhost:8000", "http://", "http://127.0.0.1:99999"])
+@pytest.mark.parametrize(
+    "url", ["", "localhost:8000", "http://", "http://[x", "http://127.0.0.1:99999"]
+)
 def test_what_is_no_address_is_refused_at_once(table, url):
     with pytest.raises(RollbookError, match="address reads"):
         Client(url, table.id, "token")

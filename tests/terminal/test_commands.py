@@ -110,6 +110,12 @@ def test_a_blind_roll_claims_no_check(player):
     assert re.search(r"\(sealed\)\nNot checked.*audit 5", player("roll d20 --blind"))
 
 
+def test_a_secret_roll_is_marked_until_it_is_revealed(player, table):
+    assert "(secret)" in player("roll d20 --secret")
+    table.do("reveal", entry=5)
+    assert "(secret)" not in player("log")
+
+
 def test_users_text_reaches_the_terminal_as_plain_text(player, table):
     table.add_ana()
     table.do("start_session", title=HOSTILE)

@@ -47,7 +47,9 @@ _CHECKED = {
     ),
 }
 _SEALED = Phrase("(sealed)", "(caché)")
-_STATUSES = {
+_MARKS = {
+    "secret": Phrase("(secret)", "(secret)"),
+    "blind": Phrase("(blind)", "(à l’aveugle)"),
     "contested": Phrase("(contested)", "(contesté)"),
     "retracted": Phrase("(retracted)", "(annulé)"),
     "corrected": Phrase("(corrected)", "(corrigé)"),
@@ -124,8 +126,10 @@ def print_entry(entry: Entry, as_json: bool = False) -> None:
     text.append(safe(entry.text) or say(_SEALED), style)
     if dice:
         text.append(f"  [{' '.join(dice)}]", "dim")
-    if status := _STATUSES.get(entry.status or ""):
-        text.append(f"  {say(status)}", "yellow")
+    visibility = None if "revealed_by" in entry.json else entry.json.get("visibility")
+    for mark in (visibility, entry.status):
+        if mark in _MARKS:
+            text.append(f"  {say(_MARKS[mark])}", "yellow")
     return _console().print(text, soft_wrap=True)
 
 

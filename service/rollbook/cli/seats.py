@@ -154,7 +154,7 @@ def seated(wanted: str | None) -> Iterator[Client]:
 @contextmanager
 def plain_errors() -> Iterator[None]:
     """Whatever goes wrong is one line, with what to do about it."""
-    from rollbook.client import Cheating, KeyChanged, Refused, RollbookError
+    from rollbook.client import Cheating, KeyChanged, Refused, RollbookError, Unreachable
 
     if reconfigure := getattr(sys.stdout, "reconfigure", None):
         reconfigure(errors="backslashreplace")  # for a terminal that lacks a character
@@ -166,6 +166,9 @@ def plain_errors() -> Iterator[None]:
         fail(f"{error}. Your receipts are in {config_folder() / 'campaigns'}", FAILED)
     except Refused as error:
         fail(f"{error} ({error.code})", UNUSABLE if error.status == 401 else FAILED)
+    except Unreachable as error:
+        hint = "" if error.maybe_recorded else ": check the address, and that `rollbook serve` runs"
+        fail(f"{error}{hint}")
     except RollbookError as error:
         fail(error)
     except UnicodeEncodeError:

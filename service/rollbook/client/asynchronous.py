@@ -142,6 +142,7 @@ class AsyncClient:
 
     async def send(self, type: str, /, **fields: Any) -> Entry:
         """Record a command once, and check the reply. Write `with_` for the field `with`."""
+        fields = {name.removesuffix("_"): value for name, value in fields.items()}
         if fields.keys() & {"type", "nonce", "seal"}:
             raise RollbookError("type, nonce and seal are not fields to give: the client adds them")
         await self._witness.meet()
@@ -149,8 +150,9 @@ class AsyncClient:
         draws_dice = any(each["draws_dice"] for each in commands if each["type"] == type)
         member = self._headers.get("Rollbook-Member")
         player = Player(self._witness, self._line.wire, Mouthpiece(self.me, self._post_command))
-        command = {"type": type} | {name.removesuffix("_"): value for name, value in fields.items()}
-        return await self._players.setdefault(member, player).send(command, draws_dice)
+        return await self._players.setdefault(member, player).send(
+            {"type": type} | fields, draws_dice
+        )
 
     async def roll(self, expression: str, /, **fields: Any) -> Entry:
         """Roll a formula, such as `2d6+3`."""

@@ -17,6 +17,7 @@ from rollbook.client.wire import Wire
 # A quiet stream sends a keep-alive every 15 s, so a minute's silence is a dead line.
 _TIMEOUT = httpx.Timeout(60, connect=5).as_dict()
 _NOT_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
+_HOST = re.compile(r"[\w.:-]+")
 _AWAY = (502, 503, 504)
 _FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.05, 3.0
 
@@ -34,7 +35,7 @@ def server_url(text: str) -> httpx.URL:
         url = httpx.URL(text.strip().rstrip("/"))
         url.host.encode("idna")
         is_plain = not (url.userinfo or url.query or url.fragment) and (url.port or 0) < 2**16
-        if url.scheme in ("http", "https") and url.host and is_plain:
+        if url.scheme in ("http", "https") and _HOST.fullmatch(url.host) and is_plain:
             return url
     except (httpx.InvalidURL, UnicodeError):
         pass
