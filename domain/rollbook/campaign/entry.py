@@ -28,15 +28,18 @@ PARTS = (*GAME_PARTS, "text")
 FREE_TEXT = ("note", "text", "reason", "title", "member_name")
 TEXT_LEFT_OUT = "…"
 
+_decode = msgspec.json.Decoder().decode
+
 
 class Entry:
-    __slots__ = ("_hash", "body", "events", "header", "parts", "seq")
+    __slots__ = ("_cast", "_hash", "body", "command", "events", "header", "parts", "seq", "type")
 
     def __init__(self, header: Json, parts: dict[str, Json]) -> None:
         self.header = header
         self.parts = parts
         self.seq: int = header["seq"]
         self._hash: str | None = None
+        self._cast: dict[str, str] | None = None
         self.body: Json | None = None  # the part that holds the command, unless it is sealed
         self.events: list[Event] = []
         for name in GAME_PARTS:
@@ -44,10 +47,13 @@ class Entry:
                 self.events += part.get("events", ())
                 if "command" in part:
                     self.body = part
+        # What the rules read: the command without its free text. Empty when sealed.
+        self.command: Json = self.body["command"] if self.body else {}
+        self.type: str | None = self.command.get("type")
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Entry":
-        line = msgspec.json.decode(data)
+        line = _decode(data)
         return cls(line["header"], line["parts"])
 
     def to_bytes(self) -> bytes:
@@ -72,17 +78,9 @@ class Entry:
         return Audience(secret.get("visibility", "blind"), secret.get("reader"))
 
     @property
-    def command(self) -> Json:
-        """What the rules read: the command without its free text. Empty when sealed."""
-        return self.body["command"] if self.body else {}
-
-    @property
-    def type(self) -> str | None:
-        return self.command.get("type")
-
-    @property
     def command_as_sent(self) -> Json:
-        return _with_text(self.command, self.parts.get("text", {}).get("text", {}))
+        text = self.parts.get("text", {}).get("text")
+        return _with_text(self.command, text) if text else self.command
 
     @property
     def dice(self) -> list[Die]:
@@ -91,13 +89,14 @@ class Entry:
     @property
     def cast(self) -> dict[str, str]:
         """The characters that it mentions, with the names that they had."""
-        names: dict[str, str] = {}
-        for part in self.parts.values():
-            names.update(part.get("cast", ()))
-        return names
+        if self._cast is None:
+            self._cast = {}
+            for part in self.parts.values():
+                self._cast.update(part.get("cast", ()))
+        return self._cast
 
     def find(self, *types: str) -> Iterator[Event]:
-        return (event for event in self.events if event["type"] in types)
+        return iter([event for event in self.events if event["type"] in types])
 
     def as_seen_by(self, viewer: Viewer, revealed: bool = False) -> "Entry":
         """The entry without the parts that the viewer may not read, empty or not."""
@@ -113,12 +112,14 @@ class Entry:
 
 def cited_by(entry: Entry) -> set[int]:
     """The earlier entries that this one says something about."""
-    return {event["entry"] for event in entry.events if "entry" in event} - {entry.seq}
+    return {e["entry"] for e in entry.events if "entry" in e and e["entry"] != entry.seq}
 
 
 def without_text(command: Json) -> tuple[Json, Json]:
     """Split a command into what the rules read and its free text."""
     text = {name: command[name] for name in FREE_TEXT if command.get(name) is not None}
+    if not text and "command" not in command:
+        return command, text
     plain = command | dict.fromkeys(text, TEXT_LEFT_OUT)
     if isinstance(command.get("command"), dict):
         plain["command"], inner_text = without_text(command["command"])

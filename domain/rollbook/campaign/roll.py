@@ -1,5 +1,6 @@
 """A roll: its terms, its faces and its grade."""
 
+from operator import itemgetter
 from typing import Any, Literal, NotRequired, TypedDict
 
 from msgspec import Struct
@@ -40,8 +41,11 @@ def modifier(value: int) -> list[Term]:
     return [given("modifier", value, "modifier")] if value else []
 
 
+_value = itemgetter("value")
+
+
 def total_of(terms: list[Term]) -> int:
-    return sum([term["value"] for term in terms])
+    return sum(map(_value, terms))
 
 
 class Roll(Struct, frozen=True, omit_defaults=True):

@@ -1,7 +1,6 @@
 """From a member's request to a finished entry: decided, salted, chained and sealed."""
 
 from dataclasses import dataclass, field
-from functools import cache
 from typing import NamedTuple
 
 from rollbook.campaign.command import Command, DiceCommand
@@ -60,13 +59,10 @@ def write(
     # Decided from what is stored, so that no rule can come to depend on free text.
     command = rules.parse_stored(plain) if text else request.command
 
-    @cache
-    def secret() -> bytes:
-        return keys.secret(author, campaign.seals[author].salt)
-
-    faces, nonce = None, None
+    faces, nonce, secret = None, None, b""
     if isinstance(command, DiceCommand):
         faces, nonce = command.physical_faces, command.nonce
+        secret = keys.secret(author, campaign.seals[author].salt)
     dice: Dice = SealedDice(secret, nonce or "") if faces is None else PhysicalDice(faces)
     table = Table(campaign, rules, request.author, dice, Memory(past, campaign.seq))
     decide(table, command)
@@ -77,7 +73,7 @@ def write(
     if dice.drawn:
         body["source"] = dice_source(command)
     if opens_secret(table, command):
-        body["opened"] = secret().hex()
+        body["opened"] = secret.hex()
         table.sealing.append(author)
     if request.hashes:
         body["request"] = request.hashes

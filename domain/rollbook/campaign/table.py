@@ -9,7 +9,7 @@ from rollbook.campaign import rolling
 from rollbook.campaign.audience import PUBLIC, Audience, Visibility
 from rollbook.campaign.character import Character
 from rollbook.campaign.command import Command, DiceCommand
-from rollbook.campaign.entry import GAME_PARTS, Entry, Event, Json
+from rollbook.campaign.entry import Entry, Event, Json
 from rollbook.campaign.fold import apply
 from rollbook.campaign.memory import Memory
 from rollbook.campaign.reasons import (
@@ -62,7 +62,7 @@ class Table:
         self.following = False  # events follow from a change of pool, not from the command
         self.audience = PUBLIC
         self.audience_fixed = False
-        self.events: dict[str, list[Event]] = {name: [] for name in GAME_PARTS}
+        self.events: dict[str, list[Event]] = {"public": [], "secret": [], "gm": []}
         self.named: dict[str, str] = {}
         self.held: list[Change] = []
         self.sealing: list[str] = []  # members who get a new dice secret

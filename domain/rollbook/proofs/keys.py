@@ -2,7 +2,7 @@
 
 import hmac
 
-from nacl.signing import SigningKey
+from nacl.bindings import crypto_sign, crypto_sign_BYTES, crypto_sign_seed_keypair
 
 from rollbook.proofs.hashes import tag
 from rollbook.proofs.receipts import Receipt, signed_bytes
@@ -13,8 +13,8 @@ SEED_BYTES = 32
 class Keys:
     def __init__(self, seed: bytes) -> None:
         self._seed = seed
-        self._signing = SigningKey(self.derive("signing-key", ""))
-        self.public_key = bytes(self._signing.verify_key).hex()
+        public_key, self._signing_key = crypto_sign_seed_keypair(self.derive("signing-key", ""))
+        self.public_key = public_key.hex()
 
     def derive(self, purpose: str, text: str) -> bytes:
         return hmac.digest(self._seed, tag(purpose) + text.encode(), "sha256")
@@ -25,5 +25,5 @@ class Keys:
         return self.derive("secret", f"{member}\n{salt}")
 
     def receipt(self, campaign: str, seq: int, header_hash: str) -> str:
-        signature = self._signing.sign(signed_bytes(campaign, seq, header_hash)).signature
-        return str(Receipt(campaign, seq, header_hash, signature.hex()))
+        signed = crypto_sign(signed_bytes(campaign, seq, header_hash), self._signing_key)
+        return str(Receipt(campaign, seq, header_hash, signed[:crypto_sign_BYTES].hex()))

@@ -1,7 +1,6 @@
 """Dice that neither side picks: the server's sealed secret, mixed with the roller's nonce."""
 
 import hmac
-from collections.abc import Callable
 from itertools import count
 
 from rollbook.dice.sources import Dice, Die
@@ -23,13 +22,11 @@ def sealed_face(secret: bytes, nonce: str, position: int, sides: int, lowest: in
 
 
 class SealedDice(Dice):
-    def __init__(self, secret: Callable[[], bytes], nonce: str) -> None:
+    def __init__(self, secret: bytes, nonce: str) -> None:
         super().__init__()
         self._secret = secret
         self._nonce = nonce
 
     def face(self, die: Die, zero_is_ten: bool) -> int:
         position = len(self.drawn)
-        return sealed_face(
-            self._secret(), self._nonce, position, die["sides"], die.get("lowest", 1)
-        )
+        return sealed_face(self._secret, self._nonce, position, die["sides"], die.get("lowest", 1))

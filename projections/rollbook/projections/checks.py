@@ -36,6 +36,7 @@ MALFORMED = (
 # In a part, but not decided by the rules.
 _ENVELOPE = {"public": ("salt",), "secret": ("salt",), "gm": ("salt", "tokens")}
 _BESIDE_THE_COMMAND = ("salt", "source", "opened", "request")
+_PART_NAMES = frozenset(PARTS)
 _is_salt = re.compile("[0-9a-f]{32}").fullmatch
 _is_secret = re.compile("[0-9a-f]{64}").fullmatch
 _OPERATORS_COMMANDS = ("reseal", "import", "replace_token")
@@ -86,7 +87,7 @@ def check_chain(entry: Entry, campaign_id: str, seq: int, previous_hash: str) ->
     for name, expected in (("seq", seq), ("campaign", campaign_id), ("prev", previous_hash)):
         if header[name] != expected:
             raise Flaw("chain", name, expected, header[name])
-    if len(hashes) != len(PARTS) or any(name not in hashes for name in PARTS):
+    if hashes.keys() != _PART_NAMES:
         raise Flaw("chain", "parts", sorted(PARTS), sorted(hashes))
     for name, part in entry.parts.items():
         if (actual := part_hash(canonical(part))) != hashes.get(name):
@@ -232,9 +233,12 @@ def decide_again(entry: Entry, before: Campaign, shelf: Shelf, past: Past) -> Re
 def _compare(table: Table, entry: Entry) -> None:
     decided = table.parts(entry.command)
     for name in GAME_PARTS:
-        if (part := entry.parts.get(name)) is not None:
+        part = entry.parts.get(name)
+        if part is not None and (decided[name] or len(part) > 1):  # it holds more than its salt
             envelope = _BESIDE_THE_COMMAND if part is entry.body else _ENVELOPE[name]
-            stored = {key: value for key, value in part.items() if key not in envelope}
+            stored = part.copy()
+            for key in envelope:
+                stored.pop(key, None)
             # As bytes, because Python takes true for 1.
             if canonical(stored) != canonical(decided[name]):
                 path, expected, actual = _first_difference(name, decided[name], stored)

@@ -4,10 +4,10 @@ Both are written with the entry that completes a block, so they never lag behind
 since then are few enough to fold again, and their tags stay in memory.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from rollbook.campaign.entry import Entry
+from rollbook.campaign.entry import Entry, cited_by
 from rollbook.campaign.fold import fold
 from rollbook.campaign.memory import FATE_EVENTS
 from rollbook.campaign.state import Campaign
@@ -71,10 +71,20 @@ def tags_of(entry: Entry) -> list[str]:
     return tags
 
 
-def post(postings: Postings, entry: Entry, after: Campaign) -> Checkpoint | None:
+def citing_tags(entry: Entry) -> list[str]:
+    """The only ones that rules ever ask for."""
+    return [f"about:{seq}" for seq in cited_by(entry)]
+
+
+def post(
+    postings: Postings,
+    entry: Entry,
+    after: Campaign,
+    tags: Callable[[Entry], list[str]] = tags_of,
+) -> Checkpoint | None:
     """Add an entry's tags. If that completes a block, hand it over and start the next."""
     bit = 1 << (entry.seq - 1) % BLOCK
-    for tag in tags_of(entry):
+    for tag in tags(entry):
         postings[tag] = postings.get(tag, 0) | bit
     if entry.seq % BLOCK:
         return None

@@ -12,7 +12,7 @@ from rollbook.language import Phrase
 from rollbook.projections import checks
 from rollbook.projections.book import Archive, Book
 from rollbook.projections.checks import Flaw
-from rollbook.projections.index import Checkpoint, Postings, post
+from rollbook.projections.index import Checkpoint, Postings, citing_tags, post
 from rollbook.proofs.hashes import NO_HASH
 from rollbook.proofs.receipts import Receipt
 
@@ -66,7 +66,7 @@ class Verifier:
             self.campaign.id = entry.header["campaign"]
         try:
             self.campaign = self._check(entry, seq)
-            checkpoint = post(self._postings, entry, self.campaign)
+            checkpoint = post(self._postings, entry, self.campaign, citing_tags)
         except Flaw as flaw:
             raise Unsound(f"entry {seq} fails the {flaw.check} check: {flaw}") from None
         except checks.MALFORMED as error:

@@ -29,6 +29,8 @@ from rollbook.api.routes import (
     stream,
 )
 from rollbook.api.service import Service
+from rollbook.api.shortcut import Shortcut
+from rollbook.garbage import collect_garbage_rarely
 from rollbook.installed import installed_systems
 from rollbook.settings import Settings
 from rollbook.web import serve_web_table
@@ -38,7 +40,6 @@ An event-sourced ledger for tabletop role-playing campaigns. Create a campaign, 
 **Authorize** with the token that you get back, then send commands.
 """
 
-# They are tried in order, so the busiest comes first.
 _ROUTES = (
     commands,
     campaigns,
@@ -60,6 +61,7 @@ def create_app() -> FastAPI:
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         app.state.service = service = Service(Settings())
         _on_stop_signal(service.feed.close)
+        collect_garbage_rarely()
         yield
         await service.close()
 
@@ -69,9 +71,11 @@ def create_app() -> FastAPI:
         description=_DESCRIPTION,
         lifespan=lifespan,
         redoc_url=None,
+        telemetry={"tracing": False, "metrics": False, "logs": False},  # we keep our own
         swagger_ui_parameters={"validatorUrl": None},
     )
     answer_errors_with_problems(app)
+    app.add_middleware(Shortcut)
     app.add_middleware(observing.Observer)
     for routes in _ROUTES:
         app.include_router(routes.router)

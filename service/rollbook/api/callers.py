@@ -1,5 +1,6 @@
 """Who is asking. Every route under a campaign starts here."""
 
+import hmac
 import re
 from typing import Annotated, Literal, NamedTuple
 
@@ -69,6 +70,15 @@ def bearer_token(request: Request) -> str:
     if scheme.lower() != "bearer" or not token.strip():
         raise NO_TOKEN()
     return token.strip()
+
+
+def is_admin(request: Request) -> bool:
+    """Where the server has no admin token, everyone is."""
+    if not (admin := service_of(request).settings.admin_token):
+        return True
+    scheme, _, sent = request.headers.get("authorization", "").partition(" ")
+    matches = hmac.compare_digest(sent.strip().encode("latin-1"), admin.get_secret_value().encode())
+    return scheme.lower() == "bearer" and matches
 
 
 def reader_for(request: Request, head: Head, viewer: Viewer) -> Reader:

@@ -1,6 +1,5 @@
 """Counting, timing and logging requests, and showing the counts at `/metrics`."""
 
-import hmac
 import logging
 from collections.abc import Awaitable, Callable
 from functools import cache
@@ -11,6 +10,7 @@ from fastapi import APIRouter, Request, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from rollbook import metrics
+from rollbook.api.callers import is_admin
 from rollbook.api.replies import PRIVATE
 from rollbook.api.service import service_of
 from rollbook.logs import facts, log
@@ -31,12 +31,8 @@ router = APIRouter(include_in_schema=False)
 @router.get("/metrics")
 async def get_metrics(request: Request) -> Response:
     service = service_of(request)
-    if admin := service.settings.admin_token:
-        scheme, _, sent = request.headers.get("authorization", "").partition(" ")
-        wanted = admin.get_secret_value().encode()
-        matches = hmac.compare_digest(sent.strip().encode("latin-1"), wanted)
-        if scheme.lower() != "bearer" or not matches:
-            raise METRICS_ARE_PRIVATE()
+    if not is_admin(request):
+        raise METRICS_ARE_PRIVATE()
     service.set_gauges()
     text = await to_thread.run_sync(metrics.exposition)
     return Response(text, 200, PRIVATE, "text/plain; version=0.0.4; charset=utf-8")

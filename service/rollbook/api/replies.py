@@ -43,6 +43,8 @@ BUG = Reason(
 # Sorted, so that a reply is the same whether its entry came from memory or from the database.
 encode = msgspec.json.Encoder(order="sorted").encode
 
+EXPECTED_ERRORS = (Refusal, RequestValidationError, HTTPException, Away, Unusable)
+
 PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 
 
@@ -53,8 +55,13 @@ def json_reply(content: Any, status: int = 200, headers: dict[str, str] | None =
 def language_of(request: Request) -> Language:
     if request.scope["query_string"] and (asked := request.query_params.get("lang")):
         return "fr" if asked == "fr" else "en"
+    return _preferred(request.headers.get("accept-language", "")[:200])
+
+
+@lru_cache(256)
+def _preferred(accepted: str) -> Language:
     best: tuple[float, Language] = (0, "en")
-    for choice in request.headers.get("accept-language", "").lower().split(",")[:20]:
+    for choice in accepted.lower().split(","):
         tag, _, weight = choice.replace(" ", "").partition(";q=")
         if (language := tag.partition("-")[0]) in ("en", "fr"):
             try:
@@ -95,21 +102,20 @@ def _report_away(cause: str, second: int) -> None:
     log.warning("database away", extra=facts(cause=cause))
 
 
-def answer_errors_with_problems(app: FastAPI) -> None:
-    async def handle(request: Request, error: Exception) -> Response:
-        if isinstance(error, Refusal):
-            return problem(request, error)
-        if isinstance(error, RequestValidationError):
-            return problem(request, explain([_as_a_field(each) for each in error.errors()]))
-        if isinstance(error, HTTPException):
-            refusal = (
-                WRONG_METHOD(method=request.method) if error.status_code == 405 else NO_ROUTE()
-            )
-            return problem(request, refusal, error.headers)
-        if isinstance(error, Away | Unusable):
-            _report_away(str(error), int(monotonic()))
-            return problem(request, DATABASE_AWAY())
-        return problem(request, BUG(), {"Connection": "close"})  # uvicorn hangs up after logging it
+async def answer_error(request: Request, error: Exception) -> Response:
+    if isinstance(error, Refusal):
+        return problem(request, error)
+    if isinstance(error, RequestValidationError):
+        return problem(request, explain([_as_a_field(each) for each in error.errors()]))
+    if isinstance(error, HTTPException):
+        refusal = WRONG_METHOD(method=request.method) if error.status_code == 405 else NO_ROUTE()
+        return problem(request, refusal, error.headers)
+    if isinstance(error, Away | Unusable):
+        _report_away(str(error), int(monotonic()))
+        return problem(request, DATABASE_AWAY())
+    return problem(request, BUG(), {"Connection": "close"})  # uvicorn hangs up after logging it
 
-    for kind in (Refusal, RequestValidationError, HTTPException, Away, Unusable, Exception):
-        app.add_exception_handler(kind, handle)
+
+def answer_errors_with_problems(app: FastAPI) -> None:
+    for kind in (*EXPECTED_ERRORS, Exception):
+        app.add_exception_handler(kind, answer_error)

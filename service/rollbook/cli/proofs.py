@@ -14,6 +14,7 @@ import typer
 from rollbook.cli.opening import DatabaseOption, opened
 from rollbook.cli.operate import PANEL
 from rollbook.cli.terminal import FAILED, fail, progress_bar, safe
+from rollbook.garbage import collect_garbage_rarely
 
 if TYPE_CHECKING:
     from rollbook.exports.verifying import Verified
@@ -84,6 +85,7 @@ def _verified(
     from rollbook.exports.verifying import verified
     from rollbook.installed import installed_systems
 
+    collect_garbage_rarely()
     with _reading(path) as file, ExitStack() as stack:
         size = path.stat().st_size if path.is_file() else 0
         with progress_bar("Verifying") as update:

@@ -8,7 +8,6 @@ from typing import Any, BinaryIO, NamedTuple, NoReturn
 
 import msgspec
 
-from rollbook.proofs.canonical import canonical
 from rollbook.proofs.receipts import Receipt
 
 MOST_CHARACTERS = 64 * 2**20  # in one entry
@@ -28,6 +27,7 @@ def _no_float(text: str) -> NoReturn:
     raise ValueError(f"{text[:30]} is not a whole number")
 
 
+_encode = msgspec.json.Encoder().encode
 _decode = msgspec.json.Decoder(float_hook=_no_float).decode
 
 
@@ -76,7 +76,8 @@ def json_lines(file: BinaryIO) -> Iterator[Line]:
             raise Unreadable(f"line {number}: an export has one JSON object a line, and no more")
         try:
             value = _decode(text)
-            if canonical(value) != text.encode():
+            # A key given twice makes a line longer than its shortest spelling.
+            if len(_encode(value)) != len(text.encode()):
                 json.loads(text, object_pairs_hook=_no_key_twice)
         except UnicodeError:
             raise Unreadable(f"line {number}: it is not UTF-8 text") from None

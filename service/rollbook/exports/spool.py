@@ -33,9 +33,7 @@ class Spool:
             row = block, snapshot, "\n".join(self._lines)
             self._scratch.execute("INSERT INTO blocks VALUES (?, ?, ?)", row)
             tags = [
-                (tag, block, bits.to_bytes(BLOCK // 8))
-                for tag, bits in checkpoint.postings.items()
-                if tag.startswith("about:")
+                (tag, block, bits.to_bytes(BLOCK // 8)) for tag, bits in checkpoint.postings.items()
             ]
             self._scratch.executemany("INSERT INTO tags VALUES (?, ?, ?)", tags)
             self._open_block, self._lines = block + 1, []

@@ -5,7 +5,6 @@ from itertools import islice
 
 from rollbook.campaign.entry import Entry
 from rollbook.campaign.state import Campaign
-from rollbook.projections.book import PAGE
 from rollbook.projections.index import BLOCK, Postings, follow
 from rollbook.store.database import Batch, Database, Transaction, holding, tag_key
 from rollbook.store.mapper import DAMAGED, read_snapshot
@@ -14,17 +13,18 @@ from rollbook.store.mapper import DAMAGED, read_snapshot
 # would be wrong in silence: an idempotency key that is not found rolls again.
 FIRST_TAG = "type:create_campaign"
 
+_ENTRIES_A_READ = 512
 _CHECKPOINTS_A_WRITE = 16
 
 
 def stored_entries(database: Database, campaign: str, after: int) -> Iterator[Entry]:
     while True:
-        page = database.entries(campaign, after, after + PAGE)
-        for entry in page:
+        upto = after + _ENTRIES_A_READ
+        for entry in database.each_entry(campaign, after, upto):
             if entry.seq != (after := after + 1):
                 raise DAMAGED(seq=after)
             yield entry
-        if len(page) < PAGE:
+        if after < upto:
             return
 
 

@@ -3,14 +3,20 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
+from uuid import UUID
 
 import psycopg
-from eventsourcing.persistence import AggregateRecorder, InterfaceError, OperationalError
+from eventsourcing.persistence import (
+    AggregateRecorder,
+    InterfaceError,
+    OperationalError,
+    StoredEvent,
+)
 from eventsourcing.postgres import PostgresAggregateRecorder
 from eventsourcing.utils import retry
-from psycopg.rows import tuple_row
+from psycopg.rows import args_row, tuple_row
 
-from rollbook.store.database import Away, Database, Row, Transaction, Unusable
+from rollbook.store.database import Away, Database, Row, Transaction, Unusable, as_row
 from rollbook.store.postgres_pool import Connection, Datastore, parameters_of
 
 _LOCKS = 0x726F6C6C  # "roll": alone it locks the schema, and with a hash of its id, a campaign
@@ -23,8 +29,6 @@ _STREAM = """(
 
 _VERSION_1 = (
     f"CREATE TABLE rollbook_entries {_STREAM}",
-    """CREATE TYPE stored_event_text AS
-    (originator_id text, originator_version bigint, topic text, state bytea)""",
     'CREATE TABLE rollbook_seeds (campaign text COLLATE "C" PRIMARY KEY, seed bytea NOT NULL)',
     """CREATE FUNCTION rollbook_append_only() RETURNS trigger LANGUAGE plpgsql AS $$
     BEGIN RAISE EXCEPTION USING MESSAGE = TG_TABLE_NAME || ' is append-only'; END $$""",
@@ -64,6 +68,27 @@ _DERIVED = (
     campaign text COLLATE "C" NOT NULL, tag bytea NOT NULL, block bigint NOT NULL,
     bits bytea NOT NULL, PRIMARY KEY (campaign, tag, block))""",
 )
+_INSERT = """INSERT INTO rollbook_entries
+    SELECT * FROM unnest(%b::text[], %b::bigint[], %b::text[], %b::bytea[])"""
+_SELECT = """SELECT * FROM rollbook_entries WHERE originator_id = %s
+    AND originator_version > %s AND originator_version <= %s ORDER BY originator_version"""
+
+
+class _EntryRecorder(PostgresAggregateRecorder):
+    """The library's recorder, in binary. As text, an entry doubles in size and is escaped twice."""
+
+    def _insert_stored_events(
+        self, curs: psycopg.Cursor[Any], stored_events: Sequence[StoredEvent], **_: Any
+    ) -> None:
+        columns = [list(column) for column in zip(*map(as_row, stored_events), strict=True)]
+        curs.execute(_INSERT, columns, prepare=True)
+
+    @retry((InterfaceError, OperationalError), max_attempts=3)
+    def select_events(self, originator_id: UUID | str, **span: Any) -> list[StoredEvent]:
+        with self.datastore.get_connection() as connection:
+            cursor = connection.cursor(binary=True, row_factory=args_row(StoredEvent))
+            values = originator_id, span["gt"], span["lte"]
+            return cursor.execute(_SELECT, values, prepare=True).fetchall()
 
 
 class _Transaction(Transaction):
@@ -121,11 +146,9 @@ class PostgreSQL(Database):
             is_final = any(cause in message for cause in _REFUSALS)
             is_away = isinstance(error, psycopg.OperationalError) and not is_final
             raise (Away if is_away else Unusable)(message) from None
-        if self._datastore:
-            self._datastore.forget_types()
         self._datastore = datastore = self._datastore or Datastore(self._parameters, schema)
         return (
-            PostgresAggregateRecorder(datastore, events_table_name="rollbook_entries"),
+            _EntryRecorder(datastore, events_table_name="rollbook_entries"),
             PostgresAggregateRecorder(datastore, events_table_name="rollbook_snapshots"),
         )
 

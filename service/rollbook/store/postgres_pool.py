@@ -91,11 +91,6 @@ class Datastore(PostgresDatastore):
     def after_connect_func(self) -> Callable[[psycopg.Connection[Any]], None]:
         return _configure
 
-    def forget_types(self) -> None:
-        """A restored database has the same types under other numbers."""
-        self.psycopg_type_adapters = {}
-        self.pool.drain()
-
     @contextmanager
     def get_connection(self) -> Iterator[psycopg.Connection[DictRow]]:
         is_broken = False

@@ -1,12 +1,10 @@
 """Opening a campaign, and the campaign at a glance."""
 
-import hmac
-
 from fastapi import APIRouter, Request, Response
 
 from rollbook.api import shapes
 from rollbook.api.bodies import read_json
-from rollbook.api.callers import Reading, Visiting
+from rollbook.api.callers import Reading, Visiting, is_admin
 from rollbook.api.openapi import LANG, gives, with_body
 from rollbook.api.replies import json_reply, language_of
 from rollbook.api.service import service_of
@@ -36,13 +34,8 @@ router = APIRouter(prefix="/v1/campaigns", tags=["Campaigns"])
 async def create_campaign(request: Request) -> Response:
     """Open a campaign, and get its GM's token. Needs the admin token if the server has one."""
     service = service_of(request)
-    if admin := service.settings.admin_token:
-        scheme, _, sent = request.headers.get("authorization", "").partition(" ")
-        matches = hmac.compare_digest(
-            sent.strip().encode("latin-1"), admin.get_secret_value().encode()
-        )
-        if scheme.lower() != "bearer" or not matches:
-            raise ADMIN_TOKEN_NEEDED()
+    if not is_admin(request):
+        raise ADMIN_TOKEN_NEEDED()
     new = validated(shapes.NewCampaign, await read_json(request))
     gm_name = new.gm_name or WORDS["gm"].say(language_of(request))
     (entry, head), token = await open_campaign(
