@@ -159,3 +159,14 @@ def test_a_run_of_luck_is_never_called_rarer_than_it_is(chance, bar):
 )
 def test_the_chi_square_tail_matches_the_usual_tables(statistic, freedom, tail):
     assert chi_square_tail(statistic, freedom) == pytest.approx(tail, rel=1e-3)
+
+
+def test_one_formula_against_many_numbers_cannot_make_the_report_endless(game, monkeypatch):
+    monkeypatch.setattr("rollbook.projections.fairness.MOST_TOTALS", 200)
+    for against in (10, 10, 20, 30, 10):
+        game.do("roll", expression="d100", against=against)
+
+    report = fairness(game.reader())
+
+    assert [row["rolls"] for row in rows(report, "successes")] == [4]
+    assert report["rolls_left_out"] == 1

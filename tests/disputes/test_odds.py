@@ -1,5 +1,7 @@
 """Odds are what playing the command with every possible face gives."""
 
+import gc
+import tracemalloc
 from collections import Counter
 from itertools import product
 
@@ -142,3 +144,21 @@ def test_the_audit_says_how_likely_the_result_was():
     seq = game.do("percentile.check", character="ana", stat="physique", faces=[77])["seq"]
 
     assert game.audit(seq)["likelihood"]["chance"] == 0.05
+
+
+def test_asking_for_odds_again_and_again_takes_no_more_memory():
+    game = Game("custom")
+
+    def ask(against):
+        command = {"type": "roll", "expression": "d2000", "against": against}
+        odds(game.reader("fan"), game.campaign.members["fan"], command)
+
+    ask(0)
+    tracemalloc.start()
+    for against in range(1, 9):
+        ask(against)
+    gc.collect()
+    kept, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+
+    assert kept < 200_000

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from fractions import Fraction
 from functools import lru_cache
+from typing import NamedTuple
 
 import msgspec
 
@@ -30,14 +31,32 @@ _UNDER = Phrase("under 0.01", "moins de 0,01")
 _OVER = Phrase("over 99.9", "plus de 99,9")
 
 
+class Outcomes(NamedTuple):
+    chances: dict[str, Fraction]  # empty for a roll that is not graded
+    exact: bool
+    totals: int  # how many results were added up
+
+
+def terms_of(roll: Roll) -> bytes:
+    """All that a roll's odds depend on."""
+    added = [] if roll.kind == "roll" else roll.terms  # a formula's terms are what it rolled
+    terms = Roll(0, roll.kind, terms=added, against_terms=roll.against_terms, facts=roll.facts)
+    return msgspec.json.encode(terms, order="sorted")
+
+
 def chances(rules: Rules, roll: Roll) -> Chances:
-    terms = Roll(0, roll.kind, terms=roll.terms, against_terms=roll.against_terms, facts=roll.facts)
-    return _chances(rules.roll_kind(roll), msgspec.json.encode(terms, order="sorted"))
+    """Never cached: one formula's chances can take megabytes."""
+    return rules.roll_kind(roll).chances(msgspec.json.decode(terms_of(roll), type=Roll))
 
 
-@lru_cache(maxsize=512)
-def _chances(kind: type[RollCommand], terms: bytes) -> Chances:
-    return kind.chances(msgspec.json.decode(terms, type=Roll))
+def outcomes_of(rules: Rules, roll: Roll) -> Outcomes:
+    return _outcomes(rules.roll_kind(roll), terms_of(roll))
+
+
+@lru_cache(maxsize=2048)
+def _outcomes(kind: type[RollCommand], terms: bytes) -> Outcomes:
+    found = kind.chances(msgspec.json.decode(terms, type=Roll))
+    return Outcomes(by_outcome(found), found.exact, len(found.results))
 
 
 def by_outcome(found: Chances) -> dict[str, Fraction]:
@@ -50,15 +69,14 @@ def by_outcome(found: Chances) -> dict[str, Fraction]:
 def likelihood(voice: Voice, roll: Roll) -> Json | None:
     """How likely the result was. None when that costs too much to work out."""
     try:
-        found = chances(voice.rules, roll)
+        outcomes, exact, _ = outcomes_of(voice.rules, roll)
     except Refusal:
         return None
-    outcomes = by_outcome(found)
     if roll.outcome:
         chance, phrase = outcomes[roll.outcome], _OF_OUTCOME
     else:
         sign, phrase = (-1, _OR_LESS) if roll.facts.get("under") else (1, _OR_MORE)
-        results = found.results.items()
+        results = chances(voice.rules, roll).results.items()
         as_good = (each for (total, _), each in results if sign * total >= sign * roll.total)
         chance = sum(as_good, Fraction())
     outcome = voice.word(roll.outcome or "")
@@ -66,7 +84,7 @@ def likelihood(voice: Voice, roll: Roll) -> Json | None:
     return {
         "chance": float(chance),
         "outcomes": {outcome: float(each) for outcome, each in outcomes.items()},
-        "exact": found.exact,
+        "exact": exact,
         "text": text,
     }
 

@@ -10,7 +10,7 @@ from msgspec import convert
 from rollbook.campaign.entry import Entry, Json
 from rollbook.campaign.roll import Roll
 from rollbook.language import Phrase
-from rollbook.projections.chances import by_outcome, chances
+from rollbook.projections.chances import outcomes_of, terms_of
 from rollbook.projections.reader import Reader
 from rollbook.projections.replay import session as show_session
 from rollbook.projections.significance import dice_needed, luck, uniformity
@@ -18,6 +18,7 @@ from rollbook.refusal import Refusal
 
 MOST_ENTRIES = 100_000
 MOST_FORMULAS = 40  # whose odds are worked out: each may take a good part of a second
+MOST_TOTALS = 500_000  # added up over those formulas, once for each number rolled against
 MOST_FACES_LISTED = 100
 
 FALSE_ALARM_RATE = 0.01  # for the whole report, however many tests it holds
@@ -62,6 +63,8 @@ class _Counts:
         self.rolls_left_out = 0
         self._reader = reader
         self._formulas: dict[str | None, bool] = {None: True}
+        self._chances: dict[bytes, float | None] = {}
+        self._totals = 0
 
     def add(self, entry: Entry) -> None:
         """Retracted dice count too, and a roll counts as it fell, before any later spend."""
@@ -82,15 +85,23 @@ class _Counts:
                     tally.variance += chance * (1 - chance)
 
     def _chance(self, roll: Roll) -> float | None:
+        if (terms := terms_of(roll)) not in self._chances:
+            self._chances[terms] = self._work_out(roll)
+        self.rolls_left_out += self._chances[terms] is None
+        return self._chances[terms]
+
+    def _work_out(self, roll: Roll) -> float | None:
         formula = _formula_of(roll)
-        if self._formulas.setdefault(formula, len(self._formulas) <= MOST_FORMULAS):
-            try:
-                outcomes = by_outcome(chances(self._reader.rules, roll))
-                return float(outcomes["success"] + outcomes["critical_success"])
-            except Refusal:
-                self._formulas[formula] = formula is None
-        self.rolls_left_out += 1
-        return None
+        is_taken = self._formulas.setdefault(formula, len(self._formulas) <= MOST_FORMULAS)
+        if not is_taken or (formula and self._totals >= MOST_TOTALS):
+            return None
+        try:
+            chances, _, totals = outcomes_of(self._reader.rules, roll)
+        except Refusal:
+            self._formulas[formula] = formula is None
+            return None
+        self._totals += totals if formula else 0
+        return float(chances["success"] + chances["critical_success"])
 
 
 def _formula_of(roll: Roll) -> str | None:
