@@ -4,6 +4,7 @@ import pytest
 
 from rollbook.projections.calls import list_calls
 from rollbook.projections.paging import Page
+from tests.support.game import Game
 
 CHECK = {"type": "galactiques.check", "character": "ana", "stat": "for", "difficulty": 14}
 
@@ -79,3 +80,22 @@ def test_a_call_for_a_hidden_character_is_listed_once_it_is_revealed(game, statu
     game.do("reveal", entry=seq)
 
     assert [(each["seq"], each["status"]) for each in calls(game, status=status)] == [(seq, "open")]
+
+
+def test_a_call_corrected_into_hiding_stays_cancelled_to_the_players():
+    game = Game("custom")
+    game.create("ghost", hidden=True)
+    roll = {"type": "roll", "expression": "d6"}
+    call = game.do("call", command=roll, thrower="p1")["seq"]
+    hidden = {"type": "call", "command": roll | {"character": "ghost"}}
+
+    def statuses(who):
+        calls = list_calls(game.reader(who), Page(), None)["items"]
+        return [(each["status"], each["thrown_in"]) for each in calls]
+
+    game.do("correct", entry=call, reason="It was the ghost.", command=hidden)
+    assert (statuses("gm"), statuses("p1")) == ([("open", None)], [("cancelled", None)])
+    assert game.refused(409, "throw", "p1", call=call) == "call_not_open"
+
+    throw = game.do("throw", call=call)["seq"]
+    assert (statuses("gm"), statuses("p1")) == ([("thrown", throw)], [("cancelled", None)])

@@ -21,12 +21,21 @@ def list_calls(reader: Reader, page: Page, status: str | None) -> Json:
 
 
 def _call(reader: Reader, entry: Entry) -> Json:
+    # A correction may change its terms, or take it out of the reader's sight.
+    said = [
+        event
+        for each in (entry, *reader.about(entry.seq))
+        for event in each.find("called", "call_cancelled")
+        if event["entry"] == entry.seq
+    ]
+    terms: list[Json] = [event["after"] for event in said if event["type"] == "called"]
+    made = terms[-1] if terms else {}
+    stands = bool(said) and said[-1]["type"] == "called"
     # A throw may be sealed from whoever reads the call. That the call was thrown is not.
     book = reader.whole_book
-    is_open = entry.seq in book.campaign.calls
+    is_open = stands and entry.seq in book.campaign.calls
     throws = (each.seq for each in book.about(entry.seq) if any(each.find("call_thrown")))
-    thrown_in = None if is_open else next(throws, None)
-    made = _latest_terms(reader, entry)
+    thrown_in = next(throws, None) if stands and not is_open else None
     command, as_first_sent = made.get("command", {}), entry.command.get("command")
     if command == as_first_sent:
         command = entry.command_as_sent["command"]  # the state holds no free text
@@ -40,13 +49,6 @@ def _call(reader: Reader, entry: Entry) -> Json:
         "thrown_in": thrown_in,
         "text": reader.voice.command(command, names=names) if command else "",
     }
-
-
-def _latest_terms(reader: Reader, entry: Entry) -> Json:
-    """A correction may have changed them before the throw."""
-    events = (event for each in (entry, *reader.about(entry.seq)) for event in each.find("called"))
-    terms: list[Json] = [event["after"] for event in events if event["entry"] == entry.seq]
-    return terms[-1] if terms else {}
 
 
 def list_waiting(reader: Reader, page: Page) -> Json:

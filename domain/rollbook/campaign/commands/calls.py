@@ -130,7 +130,10 @@ class Throw(DiceCommand):
     def _call(self, table: Table) -> Call:
         call = table.campaign.calls.get(self.call)
         if call is None or not call.audience.is_public:
-            table.read(self.call)
+            entry, _ = table.read(self.call)
+            is_read = call and (table.is_gm or table.author.viewer.reads(call.audience))
+            if entry.audience.is_public and not is_read:
+                call = None  # corrected into hiding: to this player, it was cancelled
         if call is None:
             raise CALL_NOT_OPEN(seq=self.call)
         if not table.is_gm and call.thrower != table.author.id:
