@@ -163,3 +163,12 @@ def test_the_gm_sets_and_removes_any_condition(game):
     for present, after in ((True, ["a_terre"]), (True, ["a_terre"]), (False, [])):
         game.do("set_condition", character="mira", condition="À terre", present=present)
         assert game.conditions("mira") == after
+
+
+def test_too_many_lines_are_refused_before_any_is_looked_at():
+    game = Game("custom")
+    weapons = {f"sword{n}": {"damage": "not dice"} for n in range(201)}
+
+    code = game.refused(422, "create_character", id="ana", name="Ana", weapons=weapons)
+
+    assert code == "invalid_field"

@@ -91,6 +91,8 @@ def _section(given: SheetFields, section: str, old: Mapping[str, Any]) -> dict[s
     lines = getattr(given, section)
     if lines is None:
         return dict.fromkeys(old) if section in given.model_fields_set else {}
+    if sum(value is not None for value in lines.values()) > MOST_LINES:  # before any work on them
+        raise INVALID(field=section, problem=_TOO_LONG.fill(most=MOST_LINES))
     keyed: dict[str, Any] = {}
     for name, value in sorted(lines.items()):
         key = stat_key(name) if section in ("stats", "pools") else key_of(name)
