@@ -94,3 +94,10 @@ def test_a_long_list_of_changes_says_how_many_it_leaves_out():
 def test_a_hidden_roll_says_that_its_effects_wait():
     entry = check(with_ana(), "physique", 50, visibility="secret")
     assert entry["text"].endswith("a failure. Its effects wait for the GM.")
+
+
+def test_a_silence_reads_as_typed_and_an_empty_note_adds_nothing():
+    game = Game("custom")
+
+    assert game.do("note", "p1", text="…")["text"] == "p1: …"
+    assert game.do("roll", "p1", expression="d6", faces=[4], note="")["text"] == "p1 rolls 1d6: 4."

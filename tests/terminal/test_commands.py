@@ -104,6 +104,7 @@ def test_a_refusal_is_one_line_in_the_users_language(player):
     player.env["ROLLBOOK_LANG"] = "fr_FR.UTF-8"
     assert re.search("personnage.*unknown_character", player.fails("sheet nobody", 1))
     assert "Dés vérifiés" in player("roll 2 d 6")
+    assert "joueur" in player("members")
 
 
 def test_a_blind_roll_claims_no_check(player):

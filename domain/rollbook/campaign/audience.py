@@ -29,5 +29,4 @@ class Viewer(NamedTuple):
         return audience.reader is not None and audience.reader == self.member
 
 
-GAME_MASTER = Viewer(is_gm=True)
 OUTSIDER = Viewer()

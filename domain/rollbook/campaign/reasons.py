@@ -25,7 +25,7 @@ UNKNOWN_ENTRY = Reason(
 UNKNOWN_MEMBER = Reason(
     404, "unknown_member", "there is no member “{id}”", "il n’y a pas de membre « {id} »"
 )
-ARCHIVED = Reason(409, "archived", "{name} is archived", "la fiche de {name} est archivée")
+ARCHIVED = Reason(409, "archived", "{name} is archived", "{name} : sa fiche est archivée")
 OUT_OF_ACTION = Reason(
     409, "out_of_action", "{name} cannot act: {condition}", "{name} ne peut pas agir : {condition}"
 )

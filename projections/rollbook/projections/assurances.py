@@ -7,7 +7,7 @@ from rollbook.projections.voice import Voice
 DICE = {
     "two_party": Phrase(
         "Each face follows from the sealed secret and the roller's nonce.",
-        "Chaque face découle du secret scellé et de l’aléa fourni par qui a lancé.",
+        "Chaque face découle du secret scellé et de l’aléa fourni par l’auteur du jet.",
     ),
     "server": Phrase(
         "Each face follows from the sealed secret. No nonce was sent.",
@@ -30,8 +30,8 @@ _BY_THE_RULES = Phrase(
 _NOBODY_PICKED = Phrase(
     "Neither the server nor the roller could pick the dice alone, if the nonce is "
     "the roller's own.",
-    "Ni le serveur ni qui a lancé ne pouvait choisir seul les dés, si l’aléa vient "
-    "bien de qui a lancé.",
+    "Ni le serveur ni l’auteur du jet ne pouvait choisir seul les dés, pourvu que "
+    "l’aléa vienne bien de cet auteur.",
 )
 _DICE_FIXED = Phrase(
     "The dice were fixed before the roll was asked for.",
@@ -39,7 +39,7 @@ _DICE_FIXED = Phrase(
 )
 _TERMS_FIXED = Phrase(
     "The GM fixed the terms before any die, and it could be thrown only once.",
-    "Le MJ a fixé les termes avant tout dé, et le jet ne pouvait être lancé qu’une fois.",
+    "Le MJ a fixé d’avance les conditions du jet, qui ne pouvait être lancé qu’une fois.",
 )
 _DOUBTS = {
     "two_party": Phrase(

@@ -1,6 +1,7 @@
 """The audit of one entry, for someone who was not at the table."""
 
 from collections.abc import Callable
+from itertools import islice
 
 from rollbook.campaign.entry import Entry, Json
 from rollbook.campaign.fold import fold
@@ -22,7 +23,7 @@ Finding = tuple[str, Phrase]
 
 _CHAINED = Phrase(
     "It is chained to its neighbours, and each part that you can read matches its hash.",
-    "Elle est chaînée à ses voisines, et chaque partie que vous pouvez lire répond à "
+    "Elle est chaînée à ses voisines, et chaque partie que vous pouvez lire correspond à "
     "son empreinte.",
 )
 _NEXT_LINK = Phrase("its hash in the next entry", "son empreinte dans l’entrée suivante")
@@ -75,9 +76,7 @@ def audit(reader: Reader, seq: int) -> Json:
 def _story(reader: Reader, entry: Entry, before: Campaign, whole: Entry) -> Json:
     after = before.fork()
     fold(after, whole)
-    later = [
-        each for _, each in zip(range(MOST_LATER_ENTRIES), reader.about(entry.seq), strict=False)
-    ]
+    later = islice(reader.about(entry.seq), MOST_LATER_ENTRIES)
     view, *later_views = show_entries(reader, [entry, *later])
     sheets = {
         name: sheets_of(set(entry.cast), state.as_seen_by(reader.viewer), reader.voice)

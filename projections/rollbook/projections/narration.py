@@ -45,10 +45,10 @@ def narrate(voice: Voice, entry: Entry) -> str:
     texts = [
         voice.quote(command[name])
         for name in FREE_TEXT
-        if name != "member_name" and command.get(name) not in (None, TEXT_LEFT_OUT)
+        if name != "member_name" and command.get(name) not in (None, "", TEXT_LEFT_OUT)
     ]
     if entry.type == "note":
-        return voice.colon(voice.command(command, entry), " ".join(texts) or NOTHING)
+        return voice.colon(voice.command(command, entry), " ".join(texts) or TEXT_LEFT_OUT)
     sentences = _what_was_done(voice, entry) + _what_changed(voice, entry)
     if affected := [str(event["seq"]) for event in entry.find("affected")]:
         sentences.append(voice.say(_AFFECTED, seqs=shortened(affected)))

@@ -31,7 +31,7 @@ _OUTCOMES = {
 _CHECKED = {
     "two_party": Phrase(
         "Dice checked: they follow from the server's seal and the roller's nonce.",
-        "Dés vérifiés : ils découlent du sceau du serveur et de l’aléa de qui lance.",
+        "Dés vérifiés : ils découlent du sceau du serveur et de l’aléa de l’auteur du jet.",
     ),
     "server": Phrase(
         "Dice checked against their secret, which the server alone chose.",

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from rollbook.campaign.words import WORDS
 from rollbook.cli import seats
 from rollbook.cli.display import line, print_entry, print_json, say, table
 from rollbook.cli.fields import default_of, describe, pairs, read_fields
@@ -42,6 +43,10 @@ _SEAT = (
     _ROLE,
     Phrase("Server", "Serveur"),
 )
+
+
+def _role(role: str) -> str:
+    return say(WORDS[role]) if role in WORDS else role
 
 
 @app.command(rich_help_panel=PANEL)
@@ -121,7 +126,8 @@ def join(
             client.entry(1)  # a key or a history that differs from ours is said now
         if as_json:
             return print_json(seat._asdict())
-        return line(say(_SEATED, member=seat.member_name, role=seat.role, name=seat.campaign_name))
+        role = _role(seat.role)
+        return line(say(_SEATED, member=seat.member_name, role=role, name=seat.campaign_name))
 
 
 @app.command(rich_help_panel=PANEL)
@@ -169,7 +175,7 @@ def members(seat: SeatOption = None, as_json: JsonOption = False) -> None:
             for member in present:
                 print_json(member)
         else:
-            table(((m["name"], m["role"], m["id"]) for m in present), (_NAME, _ROLE, _ID))
+            table(((m["name"], _role(m["role"]), m["id"]) for m in present), (_NAME, _ROLE, _ID))
 
 
 @app.command(rich_help_panel=PANEL)
@@ -184,7 +190,13 @@ def use(
             seats.use(seats.find_seat(seat))
         in_use = seats.member_in_use()
         rows = (
-            (f"{n}{' *' * (s.member == in_use)}", s.campaign_name, s.member_name, s.role, s.server)
+            (
+                f"{n}{' *' * (s.member == in_use)}",
+                s.campaign_name,
+                s.member_name,
+                _role(s.role),
+                s.server,
+            )
             for n, s in enumerate(seats.all_seats(), 1)
         )
         table(rows, _SEAT)

@@ -24,7 +24,7 @@ CANNOT_OWN = Reason(
     409,
     "cannot_own",
     "only a player or a GM can own a character, not a {role}",
-    "seuls un joueur ou un MJ peuvent avoir un personnage (rôle de ce membre : {role})",
+    "seul un joueur ou un MJ peut avoir un personnage, et non un {role}",
 )
 
 
@@ -140,4 +140,4 @@ def _check_owner(table: Table, owner: str | None) -> None:
     if member is None or member.removed:
         raise UNKNOWN_MEMBER(id=owner)
     if member.role not in ("gm", "player"):
-        raise CANNOT_OWN(role=member.role)
+        raise CANNOT_OWN(role=table.rules.word(member.role))

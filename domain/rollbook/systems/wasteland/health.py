@@ -28,7 +28,7 @@ NOT_DYING = Reason(
     409,
     "not_dying",
     "first aid is for the dying, and {name} is not",
-    "les premiers soins sont pour qui agonise, et ce n’est pas le cas de {name}",
+    "les premiers soins sont pour qui agonise, et {name} n’agonise pas",
 )
 
 _FATES = ("dying", "stabilised", "dead")  # each excludes the others

@@ -52,7 +52,7 @@ ALREADY_FULL = Reason(
     409,
     "already_full",
     "{name}'s Bonne Aventure is already full",
-    "la Bonne Aventure de {name} est déjà au maximum",
+    "{name} a déjà toute sa Bonne Aventure",
 )
 NOT_A_WOUND = Reason(
     409,

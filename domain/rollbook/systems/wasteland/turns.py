@@ -20,7 +20,7 @@ NO_ACTION_TO_FOLLOW = Reason(
     409,
     "no_action_to_follow",
     "an extra action comes right after {name}'s first complex action, in a turn of combat",
-    "l’action supplémentaire se joue juste après la première action complexe de {name}, en combat",
+    "{name} n’a d’action supplémentaire qu’en combat, juste après sa première action complexe",
 )
 
 # Kept only for the character whose turn it is, once they have acted.
