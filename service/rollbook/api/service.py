@@ -14,6 +14,7 @@ from rollbook.installed import installed_systems
 from rollbook.ledger.feed import Feed
 from rollbook.ledger.ledger import Ledger
 from rollbook.metrics import CACHED_CAMPAIGNS, OPEN_STREAMS
+from rollbook.projections.reader import Reader
 from rollbook.settings import Settings
 from rollbook.store import open_database
 
@@ -39,6 +40,13 @@ class Service:
         """Run work that may compute for a while. A campaign's take turns, so none can hog."""
         async with self._turns.setdefault(campaign, Lock()):
             return await to_thread.run_sync(work, *values, limiter=self._long_work)
+
+    async def auditing(
+        self, work: Callable[[Reader, int], Result], reader: Reader, seq: int
+    ) -> Result:
+        """Auditing a retraction replays its window. Audits have a line of their own all the
+        same, so that the usual quick one does not wait for the campaign's export or report."""
+        return await self.at_length(f"audits of {reader.campaign.id}", work, reader, seq)
 
     def set_gauges(self) -> None:
         CACHED_CAMPAIGNS.set(self.ledger.cached_campaigns)

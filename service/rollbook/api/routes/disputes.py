@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Annotated, Any, Literal
 
+from anyio import to_thread
 from fastapi import APIRouter, Query, Request, Response
 
 from rollbook.api.bodies import read_json
@@ -38,13 +39,17 @@ def get_disputes(reader: Reading, page: Paging, status: Status | None = None) ->
 @router.get(
     "/disputes/{seq}", responses={200: {"content": {"text/markdown": {}, "text/plain": {}}}}
 )
-def get_dispute(
-    reader: Reading, seq: int, format: Literal["json", "markdown", "bbcode"] = "json"
+async def get_dispute(
+    request: Request,
+    reader: Reading,
+    seq: int,
+    format: Literal["json", "markdown", "bbcode"] = "json",
 ) -> Response:
     """A dispute's file: the audit, what to look at, the statements and the ruling."""
-    file = dispute_file(reader, seq)
+    file = await service_of(request).auditing(dispute_file, reader, seq)
     if markup := MARKUPS.get(format):
-        return Response(dispute_text(reader, file, markup), 200, PRIVATE, markup.media_type)
+        text = await to_thread.run_sync(dispute_text, reader, file, markup)
+        return Response(text, 200, PRIVATE, markup.media_type)
     return json_reply(file)
 
 

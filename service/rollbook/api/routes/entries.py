@@ -2,13 +2,14 @@
 
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import StreamingResponse
 
 from rollbook.api import shapes
 from rollbook.api.callers import LAST_SEQ, Paging, Reading
 from rollbook.api.openapi import gives
 from rollbook.api.replies import PRIVATE, json_reply
+from rollbook.api.service import service_of
 from rollbook.projections import replay
 from rollbook.projections.audit import audit
 from rollbook.projections.entries import list_entries, proof_of, show_entries
@@ -47,9 +48,9 @@ def get_entry(reader: Reading, seq: int, format: Format = "json", proof: bool = 
 
 
 @router.get("/entries/{seq}/audit", responses=gives(shapes.Audit))
-def get_audit(reader: Reading, seq: int) -> Response:
+async def get_audit(request: Request, reader: Reading, seq: int) -> Response:
     """The entry checked again: chain, seals, dice and rules, with each die and each term."""
-    return json_reply(audit(reader, seq))
+    return json_reply(await service_of(request).auditing(audit, reader, seq))
 
 
 @router.get("/sessions")

@@ -3,7 +3,6 @@
 import hmac
 from typing import Annotated, Literal
 
-from anyio import to_thread
 from fastapi import APIRouter, Depends, Request, Response
 
 from rollbook.api import shapes
@@ -54,7 +53,8 @@ async def get_shared_entry(
     key, head = Credentials(request).token, await service_of(request).ledger.head(id)
     if not hmac.compare_digest(key.encode(), _share_key(head, seq).encode()):
         raise UNKNOWN_CAMPAIGN()
-    return json_reply(await to_thread.run_sync(_shared, reader_for(request, head, OUTSIDER), seq))
+    reader = reader_for(request, head, OUTSIDER)
+    return json_reply(await service_of(request).auditing(_shared, reader, seq))
 
 
 def _shared(reader: Reader, seq: int) -> Json:
