@@ -30,7 +30,8 @@ class Demo(NamedTuple):
 def open_demos(ledger: Ledger, loop: asyncio.Runner) -> list[Demo]:
     """A database gets each demo once. After that its GM gets a new token, since none is stored."""
     demos = []
-    for rules in ledger.shelf:
+    # The fullest game comes first, since the first link is the one that people open.
+    for rules in sorted(ledger.shelf, key=lambda rules: -len(rules.commands)):
         name = rules.system.name
         id = str(uuid5(NAMESPACE_URL, f"rollbook:demo:{name}"))
         if ledger.database.seed(id):

@@ -45,6 +45,7 @@ def describe(rules: Rules, language: Language) -> Json:
             for name, field in _schema(system.options)["properties"].items()
         },
         "conditions": [*OUT_OF_ACTION, *system.owed_conditions],
+        "out_of_action": list(OUT_OF_ACTION),
         "commands": commands,
         "stat_roll": _stat_roll(commands),
         "words": {

@@ -3,7 +3,11 @@
 import { forThisTab } from "./storage.js";
 
 // For each kind of link, the position of its secret.
-const SECRET_AT = new Map([["join", 2], ["open", 2], ["shared", 3]]);
+const SECRET_AT = new Map([
+  ["join", 2],
+  ["open", 2],
+  ["shared", 3],
+]);
 
 /** The steps of the address. A secret moves to this tab's storage, out of the URL and history. */
 export function readAddress() {

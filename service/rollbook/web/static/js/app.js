@@ -31,19 +31,30 @@ export function App() {
   };
   return html`
     <header class="masthead">
-      <a class="brand" href="#/"><img src="web/icon.svg" alt="" width="26" height="26" />Rollbook</a>
-      <button class="quiet" lang=${other} onClick=${switchLanguage}>${say("Français", "English")}</button>
+      <a class="brand" href="#/">
+        <img src="web/icon.svg" alt="" width="26" height="26" />
+        Rollbook
+      </a>
+      <button class="quiet" lang=${other} onClick=${switchLanguage}>
+        ${say("Français", "English")}
+      </button>
       <${ThemeSwitch} />
     </header>
-    <main ref=${main} tabindex="-1">${pageAt(steps, visit)}</main>`;
+    <main ref=${main} tabindex="-1">${pageAt(steps, visit)}</main>
+  `;
 }
 
 function pageAt([kind, id, ...rest], visit) {
-  if (!/^[\w-]+$/.test(id ?? "")) return html`<${Home} />`;
-  if (kind === "c") return html`<${Campaign} key=${id} id=${id} steps=${rest} visit=${visit} />`;
-  if (kind === "join") return html`<${Join} key=${visit} id=${id} />`;
-  if (kind === "open") return html`<${Open} key=${visit} id=${id} />`;
-  if (kind === "shared") return html`<${Shared} key=${visit} id=${id} seq=${Number(rest[0])} />`;
+  if (!/^[\w-]+$/.test(id ?? ""))
+    return html`<${Home} />`;
+  if (kind === "c")
+    return html`<${Campaign} key=${id} id=${id} steps=${rest} visit=${visit} />`;
+  if (kind === "join")
+    return html`<${Join} key=${visit} id=${id} />`;
+  if (kind === "open")
+    return html`<${Open} key=${visit} id=${id} />`;
+  if (kind === "shared")
+    return html`<${Shared} key=${visit} id=${id} seq=${Number(rest[0])} />`;
   return html`<${Home} />`;
 }
 
@@ -56,9 +67,16 @@ function ThemeSwitch() {
     document.documentElement.dataset.theme = chosen ?? "system";
     forGood.set("theme", chosen);
   }, [chosen]);
-  const label = other === "dark" ? say("Dark theme", "Thème sombre") : say("Light theme", "Thème clair");
+  const label =
+    other === "dark" ? say("Dark theme", "Thème sombre") : say("Light theme", "Thème clair");
   return html`
-    <button class="quiet" aria-label=${label} title=${label} onClick=${() => setChosen(other === usual ? null : other)}>
+    <button
+      class="quiet"
+      aria-label=${label}
+      title=${label}
+      onClick=${() => setChosen(other === usual ? null : other)}
+    >
       <${Icon} name=${other} />
-    </button>`;
+    </button>
+  `;
 }

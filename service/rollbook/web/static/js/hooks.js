@@ -1,15 +1,26 @@
-import { createContext, useContext, useEffect, useRef, useState } from "../vendor/preact.js";
+import {
+  createContext,
+  useContext,
+  useEffect,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from "../vendor/preact.js";
 import { language } from "./language.js";
 
 /** `{system, table}`. There is no table before a campaign is made, or for an outsider. */
 export const Scene = createContext({});
 export const useScene = () => useContext(Scene);
 
-/** `{value, error, isStale}` of `load`, run again when `inputs` change. A late answer is dropped. */
+/**
+ * `{value, error, isStale}` of `load`, run `delay` after `inputs` change, or not while it is null.
+ * A late answer is dropped.
+ */
 export function useLoad(load, inputs, delay = 0) {
   const asked = JSON.stringify([language, inputs]);
   const [found, setFound] = useState({});
-  useEffect(() => {
+  useLayoutEffect(() => {
+    if (delay === null) return undefined;
     let isWanted = true;
     const timer = setTimeout(async () => {
       try {
@@ -23,7 +34,7 @@ export function useLoad(load, inputs, delay = 0) {
       isWanted = false;
       clearTimeout(timer);
     };
-  }, [asked]);
+  }, [asked, delay]);
   return { ...found, isStale: found.asked !== asked };
 }
 

@@ -4,7 +4,9 @@ import { forGood } from "./storage.js";
 
 const FRENCH_SPACE = / (?=[:;!?»%])|(?<=«) |(?<=n°) /g;
 
-const preferred = navigator.languages.map((tag) => tag.slice(0, 2)).find((tag) => tag === "fr" || tag === "en");
+const preferred = navigator.languages
+  .map((tag) => tag.slice(0, 2))
+  .find((tag) => tag === "fr" || tag === "en");
 export let language = forGood.get("language") ?? preferred ?? "en";
 
 export function setLanguage(chosen) {
@@ -20,9 +22,11 @@ export function say(english, french, values = {}) {
 
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const numbered = (seq) => say("#{seq}", "n° {seq}", { seq });
-export const colon = (before, after) => say("{before}: {after}", "{before} : {after}", { before, after });
+export const colon = (before, after) =>
+  say("{before}: {after}", "{before} : {after}", { before, after });
 export const signed = (value) => (value < 0 ? `−${-value}` : `+${value}`);
-export const figure = (value, digits = 1) => value.toLocaleString(language, { maximumFractionDigits: digits });
+export const figure = (value, digits = 1) =>
+  value.toLocaleString(language, { maximumFractionDigits: digits });
 
 /** Rounding must not make a long shot look impossible, or a near thing certain. */
 export function percent(chance) {
@@ -32,8 +36,10 @@ export function percent(chance) {
   return format(chance);
 }
 
-export const timeOf = (at) => new Date(at).toLocaleTimeString(language, { timeStyle: "short" });
-export const dateOf = (at) => new Date(at).toLocaleString(language, { dateStyle: "long", timeStyle: "short" });
+const region = () => navigator.languages.find((tag) => tag.startsWith(language)) ?? language;
+export const timeOf = (at) => new Date(at).toLocaleTimeString(region(), { timeStyle: "short" });
+export const dateOf = (at) =>
+  new Date(at).toLocaleString(region(), { dateStyle: "long", timeStyle: "short" });
 
 /** The game's clock, which counts minutes from the start of the campaign. */
 export function gameTime(minute) {

@@ -4,4 +4,7 @@ import { ignoreSecondClicks, keepFocus } from "./manners.js";
 
 ignoreSecondClicks();
 keepFocus();
-render(html`<${App} />`, document.getElementById("app"));
+render(
+  html`<${App} />`,
+  document.getElementById("app"),
+);

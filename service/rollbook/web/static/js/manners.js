@@ -3,7 +3,8 @@
 /** A reply can come between the two halves of a double click, so being busy is not enough. */
 export function ignoreSecondClicks() {
   const ignore = (event) => {
-    const isSecond = event.type === "click" ? event.detail > 1 : event.repeat && event.key === "Enter";
+    const isSecond =
+      event.type === "click" ? event.detail > 1 : event.repeat && event.key === "Enter";
     const control = event.target.closest?.(event.type === "click" ? "button, a" : "button, input");
     if (isSecond && control && !("repeats" in control.dataset)) {
       event.preventDefault();

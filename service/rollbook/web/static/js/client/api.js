@@ -17,9 +17,8 @@ export class Refusal extends Error {
     return this.status === 0 || this.status >= 500;
   }
 
-  /** A token that opens nothing reads like a campaign that does not exist. */
   get isShutOut() {
-    return this.status === 401 || this.code === "unknown_campaign";
+    return this.status === 401;
   }
 }
 
@@ -32,7 +31,10 @@ export const randomHex = () => bytesToHex(crypto.getRandomValues(new Uint8Array(
 /** The response, if it is not a refusal. `route` follows `/v1/`. */
 export async function open(route, { token, method, body, query = {}, headers = {}, signal } = {}) {
   if (token && !/^[ -~]+$/.test(token)) {
-    throw new Refusal({ status: 401, detail: say("That is not a token.", "Ce n’est pas un jeton.") });
+    throw new Refusal({
+      status: 401,
+      detail: say("That is not a token.", "Ce n’est pas un jeton."),
+    });
   }
   const response = await fetch(`v1/${route}?${new URLSearchParams({ ...query, lang: language })}`, {
     method: method ?? (body ? "POST" : "GET"),

@@ -1,7 +1,15 @@
 // The checks that a roller can make at once. docs/proofs.md specifies the bytes.
 // None uses crypto.subtle, which browsers withhold on plain HTTP.
 
-import { bytesToHex, concatBytes, hexToBytes, hmac, sha256, utf8ToBytes, verify } from "../../vendor/noble.js";
+import {
+  bytesToHex,
+  concatBytes,
+  hexToBytes,
+  hmac,
+  sha256,
+  utf8ToBytes,
+  verify,
+} from "../../vendor/noble.js";
 
 const RANGE = 1n << 256n;
 const FREE_TEXT = ["note", "text", "reason", "title", "member_name"];
@@ -15,7 +23,9 @@ const hashOf = (kind, value) => hash(kind, utf8ToBytes(canonical(value)));
 export function canonical(value) {
   if (Array.isArray(value)) return `[${value.map(canonical)}]`;
   if (value === null || typeof value !== "object") return JSON.stringify(value);
-  const keys = Object.keys(value).filter((key) => value[key] !== undefined).sort();
+  const keys = Object.keys(value)
+    .filter((key) => value[key] !== undefined)
+    .sort();
   return `{${keys.map((key) => `${JSON.stringify(key)}:${canonical(value[key])}`)}}`;
 }
 
@@ -34,7 +44,8 @@ export function readReceipt(receipt) {
 }
 
 /** The dice as the log shows them, to tell later that they are still the ones checked. */
-export const shownDice = (entry) => (entry.dice ?? []).map((die) => `d${die.sides}:${die.face}`).join();
+export const shownDice = (entry) =>
+  (entry.dice ?? []).map((die) => `d${die.sides}:${die.face}`).join();
 
 /**
  * Check the reply to a write. `sent` is the command, if it was one.
@@ -52,16 +63,25 @@ export function checkReply(reply, sent, seat) {
 function* checksOf(reply, sent, seat) {
   const { campaign, seq, headerHash, signature } = readReceipt(reply.receipt);
   const signed = tagged("receipt", utf8ToBytes(`${campaign}\n${seq}\n${headerHash}`));
-  yield ["receipt", () =>
-    campaign === seat.campaign && seq === reply.seq &&
-    verify(hexToBytes(signature), signed, hexToBytes(seat.key), { zip215: false })];
+  yield [
+    "receipt",
+    () =>
+      campaign === seat.campaign &&
+      seq === reply.seq &&
+      verify(hexToBytes(signature), signed, hexToBytes(seat.key), { zip215: false }),
+  ];
   if (!sent) return;
 
   const { header, parts } = reply.proof ?? {};
-  yield ["hashes", () =>
-    hashOf("header", header) === headerHash &&
-    header.campaign === campaign && header.seq === seq && header.author === seat.member &&
-    Object.entries(parts).every(([name, part]) => hashOf("part", part) === header.parts[name])];
+  yield [
+    "hashes",
+    () =>
+      hashOf("header", header) === headerHash &&
+      header.campaign === campaign &&
+      header.seq === seq &&
+      header.author === seat.member &&
+      Object.entries(parts).every(([name, part]) => hashOf("part", part) === header.parts[name]),
+  ];
 
   const body = [parts.secret, parts.public].find((part) => part?.command);
   if (!body && reply.sealed && !reply.dice) return; // a blind roll: there is nothing more to read
@@ -72,9 +92,12 @@ function* checksOf(reply, sent, seat) {
   const isAllDrawn = !AMENDMENTS.includes(sent.type) || shownDice(reply) === shownDice(body);
   if (isPhysical || !(body.dice?.length || (isAllDrawn && reply.dice?.length))) return;
   yield ["seal", () => hash("seal", hexToBytes(body.opened)) === sent.seal];
-  yield [isAllDrawn ? "dice" : "new_dice", () =>
-    (!isAllDrawn || shownDice(reply) === shownDice(body)) &&
-    body.dice.every((die, at) => die.face === sealedFace(body.opened, sent.nonce, at, die))];
+  yield [
+    isAllDrawn ? "dice" : "new_dice",
+    () =>
+      (!isAllDrawn || shownDice(reply) === shownDice(body)) &&
+      body.dice.every((die, at) => die.face === sealedFace(body.opened, sent.nonce, at, die)),
+  ];
 }
 
 function withText(command, text = {}) {

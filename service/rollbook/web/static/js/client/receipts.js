@@ -13,7 +13,8 @@ let database;
 async function store(mode) {
   if (!database) {
     const opening = indexedDB.open("rollbook", 1);
-    opening.onupgradeneeded = () => opening.result.createObjectStore("receipts", { keyPath: "receipt" });
+    opening.onupgradeneeded = () =>
+      opening.result.createObjectStore("receipts", { keyPath: "receipt" });
     database = settled(opening);
   }
   return (await database).transaction("receipts", mode).objectStore("receipts");
@@ -40,7 +41,12 @@ export class Receipts {
   }
 
   async keep(reply, checks) {
-    const kept = { receipt: String(reply.receipt), seq: reply.seq, dice: shownDice(reply), ...checks };
+    const kept = {
+      receipt: String(reply.receipt),
+      seq: reply.seq,
+      dice: shownDice(reply),
+      ...checks,
+    };
     this.#hold(kept);
     try {
       await settled((await store("readwrite")).put(kept));
@@ -50,7 +56,9 @@ export class Receipts {
   }
 
   #hold(kept) {
-    const others = (this.#bySeq.get(kept.seq) ?? []).filter((each) => each.receipt !== kept.receipt);
+    const others = (this.#bySeq.get(kept.seq) ?? []).filter(
+      (each) => each.receipt !== kept.receipt,
+    );
     this.#bySeq.set(kept.seq, [...others, kept]);
     if (kept.passed.includes("receipt")) this.newest = Math.max(this.newest, kept.seq);
   }
@@ -61,7 +69,8 @@ export class Receipts {
     if (!all) return undefined;
     const hashOf = ({ receipt }) => readReceipt(receipt).headerHash;
     const differs = (kept) =>
-      (entry.receipt && hashOf(kept) !== hashOf(entry)) || (kept.dice && kept.dice !== shownDice(entry));
+      (entry.receipt && hashOf(kept) !== hashOf(entry)) ||
+      (kept.dice && kept.dice !== shownDice(entry));
     const unchanged = all.some(differs) ? { passed: [], failed: "unchanged" } : all[0];
     return all.find((kept) => kept.failed) ?? unchanged;
   }

@@ -23,7 +23,10 @@ export function saveSeat(changes) {
 }
 
 export function forgetSeat(seat) {
-  forGood.set("seats", allSeats().filter((each) => !isSame(each, seat)));
+  forGood.set(
+    "seats",
+    allSeats().filter((each) => !isSame(each, seat)),
+  );
 }
 
 /** Keep a token, once the server has said whose it is. */

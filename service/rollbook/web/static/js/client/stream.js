@@ -10,7 +10,9 @@ const LONGEST_WAIT = 5000;
  * `onState` hears "live", "lost" or "shut_out".
  */
 export function follow(route, token, after, { onEntries, onState }) {
-  let connection, timer, failures = 0;
+  let connection,
+    timer,
+    failures = 0;
 
   async function connect() {
     hangUp();
@@ -35,16 +37,23 @@ export function follow(route, token, after, { onEntries, onState }) {
     };
     expectMore();
     const headers = { "Last-Event-ID": after };
-    const response = await open(route, { token, headers, query: { proof: true }, signal: mine.signal });
+    const response = await open(route, {
+      token,
+      headers,
+      query: { proof: true },
+      signal: mine.signal,
+    });
     onState("live");
     failures = 0;
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
     let unfinished = "";
-    for (let chunk; !(chunk = await reader.read()).done; ) {
+    for (let chunk; !(chunk = await reader.read()).done;) {
       expectMore();
       const lines = (unfinished + chunk.value).split("\n");
       unfinished = lines.pop();
-      const entries = lines.filter((line) => line.startsWith("data:")).map((line) => JSON.parse(line.slice(5)));
+      const entries = lines
+        .filter((line) => line.startsWith("data:"))
+        .map((line) => JSON.parse(line.slice(5)));
       if (!entries.length) continue;
       after = entries.at(-1).seq;
       onEntries(entries);

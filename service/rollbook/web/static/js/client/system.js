@@ -15,7 +15,11 @@ export async function systemNamed(name) {
   const system = (await allSystems()).find((each) => each.id === name);
   if (system) return system;
   throw new Error(
-    say("The rule system “{name}” is not installed here.", "Le système de règles « {name} » n’est pas installé ici.", { name }),
+    say(
+      "The rule system “{name}” is not installed here.",
+      "Le système de règles « {name} » n’est pas installé ici.",
+      { name },
+    ),
   );
 }
 
@@ -29,7 +33,9 @@ class System {
 
   /** A key can mean two things, so the word for `field.key` wins over the word for `key`. */
   word(key, field) {
-    return this.#words.get(`${field}.${key}`) ?? this.#words.get(key) ?? String(key).replaceAll("_", " ");
+    return (
+      this.#words.get(`${field}.${key}`) ?? this.#words.get(key) ?? String(key).replaceAll("_", " ")
+    );
   }
 
   /** The same, standing alone: “a success” becomes “Success”. */

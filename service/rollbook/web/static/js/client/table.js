@@ -2,7 +2,8 @@
 
 import { path } from "../address.js";
 import { say } from "../language.js";
-import { ask, askAll, open } from "./api.js";
+import { forThisTab } from "../storage.js";
+import { ask, askAll, open, pause } from "./api.js";
 import { Receipts } from "./receipts.js";
 import { allSeats, saveSeat } from "./seats.js";
 import { follow } from "./stream.js";
@@ -19,7 +20,6 @@ export class Table {
   log = []; // newest first
   connection = "connecting";
   dialog = null;
-  visibility = undefined; // of the next rolls
   failure = null; // the last reply that failed a check
   onChange = () => {};
   #room = 5 * PAGE;
@@ -44,7 +44,10 @@ export class Table {
   async #load() {
     await this.receipts.load();
     // The log comes first and the feed starts from it, so no entry falls between the two.
-    const [me, page] = await Promise.all([this.get("me"), this.get("entries", { order: "desc", limit: PAGE })]);
+    const [me, page] = await Promise.all([
+      this.get("me"),
+      this.get("entries", { order: "desc", limit: PAGE }),
+    ]);
     this.me = me;
     this.log = page.items;
     await this.#readState();
@@ -53,7 +56,12 @@ export class Table {
     const { campaign, member } = this.seat;
     const key = allSeats().find((each) => each.campaign === campaign && each.key)?.key;
     const about = { title: this.campaign.name, name: me.name, role: me.role };
-    this.seat = saveSeat({ campaign, member, ...about, key: this.seat.key ?? key ?? this.campaign.public_key });
+    this.seat = saveSeat({
+      campaign,
+      member,
+      ...about,
+      key: this.seat.key ?? key ?? this.campaign.public_key,
+    });
     this.wasShorter = this.campaign.seq < this.receipts.newest && this.receipts.newest;
   }
 
@@ -79,6 +87,15 @@ export class Table {
     this.onChange();
   }
 
+  /** Of the next rolls. It outlasts a reload, so that a secret roll never turns public unasked. */
+  get visibility() {
+    return forThisTab.get(`visibility.${this.seat.member}`) ?? undefined;
+  }
+
+  set visibility(chosen) {
+    forThisTab.set(`visibility.${this.seat.member}`, chosen ?? null);
+  }
+
   // Who is who
 
   get isGm() {
@@ -99,12 +116,16 @@ export class Table {
   link = (...steps) => path("c", this.seat.campaign, ...steps);
 
   characterName(id) {
-    return this.sheet(id)?.name ?? (Object.hasOwn(this.campaign.cast, id) ? this.campaign.cast[id] : id);
+    return (
+      this.sheet(id)?.name ?? (Object.hasOwn(this.campaign.cast, id) ? this.campaign.cast[id] : id)
+    );
   }
 
   memberName(id) {
     const { members, former_members } = this.campaign;
-    return [...members, ...former_members].find((each) => each.id === id)?.name ?? this.system.word(id);
+    return (
+      [...members, ...former_members].find((each) => each.id === id)?.name ?? this.system.word(id)
+    );
   }
 
   // Reading
@@ -115,12 +136,17 @@ export class Table {
   preview = (route, body) => ask(`${this.route}/${route}`, { token: this.seat.token, body });
 
   async showEarlier() {
-    const page = await this.get("entries", { order: "desc", limit: PAGE, after: this.log.at(-1).seq });
+    const page = await this.get("entries", {
+      order: "desc",
+      limit: PAGE,
+      after: this.log.at(-1).seq,
+    });
     this.#room = Math.max(this.#room, this.log.length + PAGE);
     this.#show(page.items);
   }
 
   async #readState() {
+    const known = this.log[0].seq;
     const [campaign, sheets, offers, calls, disputes, waiting] = await Promise.all([
       ask(this.route, { token: this.seat.token }),
       this.all("characters", { archived: true }),
@@ -129,6 +155,8 @@ export class Table {
       this.all("disputes", { status: "open" }),
       this.isGm ? this.all("waiting") : [],
     ]);
+    // A backup was restored under us: the log on screen is no longer the ledger's.
+    if (campaign.seq < known && this.#isWatched) location.reload();
     this.set({ campaign, sheets, offers, calls, disputes, waiting });
   }
 
@@ -170,7 +198,11 @@ export class Table {
   }
 
   async #readLogAgain() {
-    const query = { order: "desc", after: this.log[0].seq + 1, limit: Math.min(this.log.length, MOST_SHOWN) };
+    const query = {
+      order: "desc",
+      after: this.log[0].seq + 1,
+      limit: Math.min(this.log.length, MOST_SHOWN),
+    };
     const { items } = await this.get("entries", query);
     this.log = this.log.filter((entry) => entry.seq >= items.at(-1).seq);
     this.#show(items);
@@ -183,7 +215,8 @@ export class Table {
 
   async send(command, attempt) {
     const reply = await this.#checked(() => this.#writer.command(command, attempt));
-    await this.#receive([reply]);
+    // The control stays busy until the sheets follow, unless a busy table keeps them moving.
+    await Promise.race([this.#receive([reply]), pause(RETRY)]);
     return reply;
   }
 
@@ -194,7 +227,10 @@ export class Table {
   async #checked(write) {
     if (this.keyChanged) {
       throw new Error(
-        say("Accept the campaign’s new signing key first.", "Acceptez d’abord la nouvelle clé de signature de la campagne."),
+        say(
+          "Accept the campaign’s new signing key first.",
+          "Acceptez d’abord la nouvelle clé de signature de la campagne.",
+        ),
       );
     }
     const { reply, checks } = await write();

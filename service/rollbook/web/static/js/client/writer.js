@@ -19,7 +19,8 @@ export class Writer {
   /** Each header that renews our seal tells us the next one, before we pick a nonce. */
   noteSeal({ proof }) {
     const seal = proof?.header?.seals?.[this.#table.seat.member];
-    if (seal && proof.header.seq > this.#sealedAt) [this.#seal, this.#sealedAt] = [seal, proof.header.seq];
+    if (seal && proof.header.seq > this.#sealedAt)
+      [this.#seal, this.#sealedAt] = [seal, proof.header.seq];
   }
 
   command(command, attempt) {
@@ -57,7 +58,12 @@ export class Writer {
     const { key, body } = attempt;
     let reply;
     try {
-      reply = await insist(`${route}/${path}`, key, { token: seat.token, method, body, query: { proof: true } });
+      reply = await insist(`${route}/${path}`, key, {
+        token: seat.token,
+        method,
+        body,
+        query: { proof: true },
+      });
     } catch (error) {
       if (!error.isSilence) attempt.asked = null;
       throw error;

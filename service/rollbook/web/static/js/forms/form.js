@@ -8,13 +8,15 @@ export function Form({ work, label, children, ...attributes }) {
   const form = useRef();
   const id = useId();
   useEffect(() => {
-    const field = error?.field && [...form.current.elements].find((each) => each.name === error.field);
+    const field =
+      error?.field && [...form.current.elements].find((each) => each.name === error.field);
     if (!field) return undefined;
     field.closest("details")?.setAttribute("open", "");
     field.setAttribute("aria-invalid", "true");
     field.setAttribute("aria-describedby", id);
     field.focus();
-    return () => ["aria-invalid", "aria-describedby"].forEach((name) => field.removeAttribute(name));
+    return () =>
+      ["aria-invalid", "aria-describedby"].forEach((name) => field.removeAttribute(name));
   }, [error]);
   const submit = (event) => {
     event.preventDefault();
@@ -27,5 +29,6 @@ export function Form({ work, label, children, ...attributes }) {
         <button type="submit" class="primary" aria-disabled=${isBusy}>${label}</button>
         <${Reason} error=${error} id=${id} />
       </div>
-    </form>`;
+    </form>
+  `;
 }

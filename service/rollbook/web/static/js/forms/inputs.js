@@ -9,7 +9,11 @@ const READERS = {
   text: (text) => text,
   number: readNumber,
   amount: readNumber,
-  faces: (text) => text.split(/[\s,;]+/).filter(Boolean).map(readNumber),
+  faces: (text) =>
+    text
+      .split(/[\s,;]+/)
+      .filter(Boolean)
+      .map(readNumber),
   json(text) {
     try {
       return JSON.parse(text);
@@ -20,7 +24,12 @@ const READERS = {
 };
 
 export function Labelled({ label, id, wide, children }) {
-  return html`<div class="field ${wide ? "wide" : ""}"><label for=${id}>${label}</label>${children}</div>`;
+  return html`
+    <div class="field ${wide ? "wide" : ""}">
+      <label for=${id}>${label}</label>
+      ${children}
+    </div>
+  `;
 }
 
 /** It keeps the very text that was typed, whatever that is read as. */
@@ -34,19 +43,44 @@ export function Typed({ name, path, label, schema, value, onChange, required, su
     onChange(target.value.trim() ? READERS[shape](target.value) : undefined);
   };
   const isLong = schema["x-kind"] === "text";
-  const hint = schema.placeholder ?? schema.default ?? (schema["x-kind"] === "formula" ? "2d6 + 1" : undefined);
-  const shared = { id, name: path, required, onInput, value: text ?? "", placeholder: hint?.toString() };
+  const hint =
+    schema.placeholder ??
+    schema.default ??
+    (schema["x-kind"] === "formula" ? "2d6 + 1" : undefined);
+  const shared = {
+    id,
+    name: path,
+    required,
+    onInput,
+    value: text ?? "",
+    placeholder: hint?.toString(),
+  };
   return html`
     <${Labelled} label=${label} id=${id} wide=${isLong}>
-      ${isLong
-        ? html`<textarea ...${shared} rows="2" />`
-        : html`<input ...${shared} autocomplete="off" list=${suggestions.length ? `${id}-list` : undefined}
-            inputmode=${shape === "number" && schema.minimum >= 0 ? "numeric" : undefined} />`}
-      ${suggestions.length > 0 && html`
-        <datalist id="${id}-list">
-          ${[...new Set(suggestions)].map((each) => html`<option value=${each}>${system.word(each, name)}</option>`)}
-        </datalist>`}
-    <//>`;
+      ${
+        isLong
+          ? html`<textarea ...${shared} rows="2" />`
+          : html`
+              <input
+                ...${shared}
+                autocomplete="off"
+                list=${suggestions.length ? `${id}-list` : undefined}
+                inputmode=${shape === "number" && schema.minimum >= 0 ? "numeric" : undefined}
+              />
+            `
+      }
+      ${
+        suggestions.length > 0 &&
+        html`
+          <datalist id="${id}-list">
+            ${[...new Set(suggestions)].map(
+              (each) => html`<option value=${each}>${system.word(each, name)}</option>`,
+            )}
+          </datalist>
+        `
+      }
+    <//>
+  `;
 }
 
 export function Flag({ path, label, schema, value, onChange, required }) {
@@ -54,11 +88,14 @@ export function Flag({ path, label, schema, value, onChange, required }) {
   useLayoutEffect(() => {
     if (required && value === undefined) onChange(true);
   }, []);
-  const onToggle = ({ target }) => onChange(target.checked === usual && !required ? undefined : target.checked);
+  const onToggle = ({ target }) =>
+    onChange(target.checked === usual && !required ? undefined : target.checked);
   return html`
     <label class="flag ${label.length > 16 ? "long" : ""}">
-      <input type="checkbox" name=${path} checked=${value ?? usual} onChange=${onToggle} />${label}
-    </label>`;
+      <input type="checkbox" name=${path} checked=${value ?? usual} onChange=${onToggle} />
+      ${label}
+    </label>
+  `;
 }
 
 export function Choice({ path, label, schema = {}, options, value, onChange, required }) {
@@ -73,11 +110,23 @@ export function Choice({ path, label, schema = {}, options, value, onChange, req
   const pick = ({ target }) => onChange(all.find(([each]) => String(each) === target.value)?.[0]);
   return html`
     <${Labelled} label=${label} id=${id}>
-      <select id=${id} name=${path} required=${required} value=${String(value ?? usual ?? "")} onChange=${pick}>
-        ${usual === undefined && html`<option value="">${required ? say("Choose…", "Choisir…") : "—"}</option>`}
-        ${all.map(([each, text]) => html`<option key=${each} value=${String(each)}>${text}</option>`)}
+      <select
+        id=${id}
+        name=${path}
+        required=${required}
+        value=${String(value ?? usual ?? "")}
+        onChange=${pick}
+      >
+        ${
+          usual === undefined &&
+          html`<option value="">${required ? say("Choose…", "Choisir…") : "—"}</option>`
+        }
+        ${all.map(
+          ([each, text]) => html`<option key=${each} value=${String(each)}>${text}</option>`,
+        )}
       </select>
-    <//>`;
+    <//>
+  `;
 }
 
 /** Several of a list, in the order in which they are ticked. */
@@ -91,13 +140,25 @@ export function Several({ path, label, schema, options, value = [], onChange }) 
     <fieldset class="wide" name=${path}>
       <legend>${label}</legend>
       <div class="row">
-        ${options.map(([item, text]) => html`
-          <label class="chip" key=${item}>
-            <input type="checkbox" checked=${value.includes(item)} disabled=${isFull && !value.includes(item)}
-              onChange=${() => toggle(item)} />
-            ${text}
-            ${value.length > 1 && value.includes(item) && html`<small aria-hidden="true">${value.indexOf(item) + 1}</small>`}
-          </label>`)}
+        ${options.map(
+          ([item, text]) => html`
+            <label class="chip" key=${item}>
+              <input
+                type="checkbox"
+                checked=${value.includes(item)}
+                disabled=${isFull && !value.includes(item)}
+                onChange=${() => toggle(item)}
+              />
+              ${text}
+              ${
+                value.length > 1 &&
+                value.includes(item) &&
+                html`<small aria-hidden="true">${value.indexOf(item) + 1}</small>`
+              }
+            </label>
+          `,
+        )}
       </div>
-    </fieldset>`;
+    </fieldset>
+  `;
 }

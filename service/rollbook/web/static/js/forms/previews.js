@@ -10,73 +10,142 @@ import { missingFrom, without } from "./schema.js";
 
 const TYPING = 250;
 
-export function Preview({ command }) {
+/** Once the command is on its way, a preview would ask about a state that is already gone. */
+export function Preview({ command, isSent }) {
+  const delay = isSent ? null : TYPING;
   const { system, table } = useScene();
-  const isWhole = (each) => each && !missingFrom(each, system.command(each.type).schema).length;
+  const isWhole = (each) => {
+    const kind = system.command(each?.type);
+    return kind && !missingFrom(each, kind.schema).length;
+  };
   const { type, faces, command: inner } = command;
   if (type === "retract" || type === "correct" || type === "ruling") {
     const seq = command.entry ?? table.disputes.find((each) => each.seq === command.dispute)?.entry;
     const isReady = type === "retract" || command.verdict === "voided" || isWhole(inner);
-    return Number.isInteger(seq) && isReady && html`<${WhatIf} seq=${seq} asked=${{ command: inner, faces }} />`;
+    return (
+      Number.isInteger(seq) &&
+      isReady &&
+      html`<${WhatIf} seq=${seq} asked=${{ command: inner, faces }} delay=${delay} />`
+    );
   }
   const asked = type === "call" ? inner : command;
-  const roll = type === "throw" ? table.calls.find((call) => call.seq === command.call)?.command : asked;
+  const roll =
+    type === "throw" ? table.calls.find((call) => call.seq === command.call)?.command : asked;
   if (!roll || !system.command(roll.type).is_roll) return null;
   const isSecret = [roll.character, roll.target].some((id) => id && !table.sheet(id));
   return html`
     <div class="preview odds" role="status">
-      ${isSecret
-        ? html`<p class="muted">${say("The odds depend on a hidden sheet.", "Les chances dépendent d’une fiche cachée.")}</p>`
-        : isWhole(asked)
-          ? html`<${Odds} command=${without(asked, "faces", "note", "visibility")} />`
-          : html`<p class="muted">${say("The odds will show here.", "Les chances s’afficheront ici.")}</p>`}
-    </div>`;
+      ${
+        isSecret
+          ? html`
+              <p class="muted">
+                ${say("The odds depend on a hidden sheet.", "Les chances dépendent d’une fiche cachée.")}
+              </p>
+            `
+          : isWhole(asked)
+            ? html`<${Odds} command=${without(asked, "faces", "note", "visibility")} delay=${delay} />`
+            : html`
+                <p class="muted">
+                  ${say("The odds will show here.", "Les chances s’afficheront ici.")}
+                </p>
+              `
+      }
+    </div>
+  `;
 }
 
-function Odds({ command }) {
+function Odds({ command, delay }) {
   const { table } = useScene();
-  const { value, error, isStale } = useLoad(() => table.preview("odds", command), [command, table.campaign.seq], TYPING);
-  if (error) return html`<p class="muted">${capital(error.message)}</p>`;
+  const { value, error, isStale } = useLoad(
+    () => table.preview("odds", command),
+    [command, table.campaign.seq],
+    delay,
+  );
+  if (error)
+    return html`<p class="muted">${capital(error.message)}</p>`;
   if (!value) return null;
   const isGraded = value.outcomes.success !== undefined;
   const headline = isGraded
-    ? say("{chance} to succeed", "{chance} de chances de réussir", { chance: percent(chanceOfSuccess(value.outcomes)) })
+    ? say("{chance} to succeed", "{chance} de chances de réussir", {
+        chance: percent(chanceOfSuccess(value.outcomes)),
+      })
     : say("{mean} on average", "{mean} en moyenne", { mean: figure(value.mean) });
   return html`
     <div class="stack tight" aria-busy=${isStale}>
-      <p class="headline">${value.exact ? "" : "≈ "}${headline}</p>
+      <p class="row">
+        <span class="headline grows">${value.exact ? "" : "≈ "}${headline}</span>
+        ${
+          isGraded &&
+          html`<small class="muted">${say("against {against}", "contre {against}", value)}</small>`
+        }
+      </p>
       ${isGraded && html`<${OddsBar} outcomes=${value.outcomes} />`}
-    </div>`;
+    </div>
+  `;
 }
 
 /** What retracting an entry would change, or correcting it if `asked` holds a command. */
-export function WhatIf({ seq, asked = {} }) {
+export function WhatIf({ seq, asked = {}, delay = 0 }) {
   const { system, table } = useScene();
   const load = () => table.preview(`entries/${seq}/what-if`, asked);
-  const { value, error, isStale } = useLoad(load, [seq, asked, table.campaign.seq], TYPING);
-  const rows = Object.entries(value?.sheets ?? {}).flatMap(([id, after]) => differences(value.before[id], after, system));
+  const { value, error, isStale } = useLoad(load, [seq, asked, table.campaign.seq], delay);
+  const rows = Object.entries(value?.sheets ?? {}).flatMap(([id, after]) =>
+    differences(value.before[id], after, system),
+  );
   return html`
     <div class="preview what-if stack tight" role="status" aria-busy=${isStale}>
       <p class="headline">
         ${asked.command ? say("If it were corrected", "Si elle était corrigée") : say("If it were voided", "Si elle était annulée")}
       </p>
       ${error && html`<p class="muted">${capital(error.message)}</p>`}
-      ${value && !error && html`
-        ${value.roll && html`<div class="result"><${Grade} roll=${value.roll} /></div>`}
-        ${value.needs_dice
-          ? html`<p>${value.text}</p>`
-          : html`<${Differences} rows=${rows} none=${say("No sheet would change.", "Aucune fiche ne changerait.")} />`}
-        ${value.affected.map((each) => html`<p><${EntryLink} seq=${each.seq} /> ${each.reason}</p>`)}`}
-    </div>`;
+      ${
+        value &&
+        !error &&
+        html`
+          ${value.roll && html`<div class="result"><${Grade} roll=${value.roll} /></div>`}
+          ${
+            value.needs_dice
+              ? html`<p>${value.text}</p>`
+              : html`
+                  <${Differences}
+                    rows=${rows}
+                    none=${say("No sheet would change.", "Aucune fiche ne changerait.")}
+                  />
+                `
+          }
+          ${value.affected.map(
+            (each) => html`
+              <p>
+                <${EntryLink} seq=${each.seq} />
+                ${` ${each.reason}`}
+              </p>
+            `,
+          )}
+        `
+      }
+    </div>
+  `;
 }
 
 export function Differences({ rows, none }) {
-  if (!rows.length) return html`<p class="muted">${none}</p>`;
+  if (!rows.length)
+    return html`<p class="muted">${none}</p>`;
   return html`
     <table class="differences">
-      ${rows.map(([who, what, before, after]) => html`
-        <tr><th scope="row">${who}</th><td>${what}</td><td class="number">${before} → <b>${after}</b></td></tr>`)}
-    </table>`;
+      ${rows.map(
+        ([who, what, before, after]) => html`
+          <tr>
+            <th scope="row">${who}</th>
+            <td>${what}</td>
+            <td class="number">
+              ${`${before} → `}
+              <b>${after}</b>
+            </td>
+          </tr>
+        `,
+      )}
+    </table>
+  `;
 }
 
 /** `[who, what, before, after]` for each line that differs between two states of a sheet. */
@@ -86,7 +155,10 @@ export function differences(before, after, system) {
   if (!before || !after) return [[name, say("Exists", "Existe"), yesOrNo(before), yesOrNo(after)]];
   const lines = (sheet) => {
     const section = (kind, show) =>
-      Object.entries(sheet[kind]).map(([key, value]) => [`${kind}.${key}`, [system.label(key), show(value)]]);
+      Object.entries(sheet[kind]).map(([key, value]) => [
+        `${kind}.${key}`,
+        [system.label(key), show(value)],
+      ]);
     return new Map([
       ["name", [system.label("name"), sheet.name]],
       ...section("pools", ({ value, max }) => (max === null ? `${value}` : `${value}/${max}`)),
@@ -98,7 +170,9 @@ export function differences(before, after, system) {
     ]);
   };
   const [old, now] = [lines(before), lines(after)];
+  const valueIn = (state, key) =>
+    state.get(key)?.[1] ?? (/^(condition|effect)/.test(key) ? yesOrNo(false) : "—");
   return [...new Map([...old, ...now])]
-    .map(([key, [what]]) => [name, what, old.get(key)?.[1] ?? "—", now.get(key)?.[1] ?? "—"])
+    .map(([key, [what]]) => [name, what, valueIn(old, key), valueIn(now, key)])
     .filter(([, , was, is]) => was !== is);
 }

@@ -9,17 +9,24 @@ export function shaped(schema) {
   const whole = Object.assign({}, ...branches, rest);
   const types = new Set(branches.map((branch) => branch.type));
   if (whole["x-kind"] === "command") return { ...whole, shape: "command" };
-  if (whole.enum) return { ...whole, shape: "choice", enum: [...(types.has("boolean") ? [true, false] : []), ...whole.enum] };
+  if (whole.enum)
+    return {
+      ...whole,
+      shape: "choice",
+      enum: [...(types.has("boolean") ? [true, false] : []), ...whole.enum],
+    };
   if (whole.properties) return { ...whole, shape: "group" };
   if (types.has("array")) return { ...whole, shape: "list" };
-  if (types.has("object") && typeof whole.additionalProperties === "object") return { ...whole, shape: "map" };
+  if (types.has("object") && typeof whole.additionalProperties === "object")
+    return { ...whole, shape: "map" };
   if (types.has("integer")) return { ...whole, shape: types.has("string") ? "amount" : "number" };
   if (types.has("boolean")) return { ...whole, shape: "flag" };
   return { ...whole, shape: types.has("string") ? "text" : "json" };
 }
 
 export const fieldsOf = (schema) => schema["x-order"] ?? Object.keys(schema.properties);
-export const missingFrom = (value, schema) => (schema.required ?? []).filter((name) => value[name] === undefined);
+export const missingFrom = (value, schema) =>
+  (schema.required ?? []).filter((name) => value[name] === undefined);
 export const without = (value, ...names) =>
   Object.fromEntries(Object.entries(value).filter(([name]) => !names.includes(name)));
 

@@ -30,34 +30,52 @@ export function Campaign({ id, steps, visit }) {
     return () => clearTimeout(timer);
   }, [error]);
 
-  if (!seat) return html`<${NoSeat} id=${id} />`;
+  if (!seat)
+    return html`<${NoSeat} id=${id} />`;
   if (error?.isShutOut || table?.connection === "shut_out") {
     const forget = () => {
       forgetSeat(seat);
       location.assign("#/");
     };
-    return html`<${NoSeat} id=${id}><button onClick=${forget}>${say("Forget this seat", "Oublier cette place")}</button><//>`;
+    return html`
+      <${NoSeat} id=${id}>
+        <button onClick=${forget}>${say("Forget this seat", "Oublier cette place")}</button>
+      <//>
+    `;
   }
-  if (!table) return html`<div class="page"><${Pending} error=${error} /></div>`;
+  if (!table)
+    return html`<div class="page"><${Pending} error=${error} /></div>`;
   return html`
-    <${Scene.Provider} value=${{ table, system: table.system, memberName: (member) => table.memberName(member) }}>
+    <${Scene.Provider}
+      value=${{ table, system: table.system, memberName: (member) => table.memberName(member) }}
+    >
       <${Heading} section=${steps[0] ?? ""} />
       <${Alarms} />
       <${Page} key=${visit} steps=${steps} />
       <${CommandDialog} />
       <p class="unseen" aria-live="polite">${textOf(table.log[0])}</p>
-    <//>`;
+    <//>
+  `;
 }
 
 function Page({ steps: [section, ...rest] }) {
   const { table } = useScene();
   useEffect(() => () => table.set({ dialog: null }), []);
   const [first, second] = rest.map(Number);
-  if (section === "replay") return first ? html`<${Replay} number=${first} startAt=${second} />` : html`<${Sessions} />`;
-  if (section === "entries" && first) return html`<${EntryPage} seq=${first} />`;
-  if (section === "disputes") return first ? html`<${Dispute} seq=${first} />` : html`<${Disputes} />`;
-  if (section === "dice") return html`<${Fairness} />`;
-  if (section === "members") return html`<${Members} />`;
+  if (section === "replay")
+    return first
+      ? html`<${Replay} number=${first} startAt=${second} />`
+      : html`<${Sessions} />`;
+  if (section === "entries" && first)
+    return html`<${EntryPage} seq=${first} />`;
+  if (section === "disputes")
+    return first
+      ? html`<${Dispute} seq=${first} />`
+      : html`<${Disputes} />`;
+  if (section === "dice")
+    return html`<${Fairness} />`;
+  if (section === "members")
+    return html`<${Members} />`;
   return html`<${Play} />`;
 }
 
@@ -79,12 +97,20 @@ function Heading({ section }) {
         <p class="muted">${[...new Set([system.title, name, system.word(role)])].join(" · ")}</p>
       </div>
       <nav aria-label=${say("Campaign", "Campagne")}>
-        ${[...tabs].map(([tab, label]) => html`
-          <a href=${table.link(tab)} aria-current=${tab === section ? "page" : undefined}>
-            ${label}${tab === "disputes" && table.disputes.length > 0 && html`<span class="count">${table.disputes.length}</span>`}
-          </a>`)}
+        ${[...tabs].map(
+          ([tab, label]) => html`
+            <a href=${table.link(tab)} aria-current=${tab === section ? "page" : undefined}>
+              ${label}${
+                tab === "disputes" &&
+                table.disputes.length > 0 &&
+                html`<span class="count">${table.disputes.length}</span>`
+              }
+            </a>
+          `,
+        )}
       </nav>
-    </div>`;
+    </div>
+  `;
 }
 
 function Alarms() {
@@ -92,33 +118,52 @@ function Alarms() {
   const { failure, wasShorter } = table;
   return html`
     <div class="alarms" role="alert">
-      ${table.connection === "lost" && html`
-        <p class="alarm warn">
-          ${say("Connection lost. The table will catch up as soon as it is back.", "Connexion perdue. La table se mettra à jour dès son retour.")}
-        </p>`}
-      ${failure && html`
-        <p class="alarm bad">
-          ${say(
-            "The server’s reply for #{seq} failed a check: {check}. Download your receipts, under Members, and tell the table.",
-            "La réponse du serveur pour le n° {seq} échoue à une vérification : {check}. Téléchargez vos reçus, dans Membres, et prévenez la table.",
-            { seq: failure.seq, check: checkName(failure.check) },
-          )}
-        </p>`}
-      ${wasShorter && html`
-        <p class="alarm bad">
-          ${say(
-            "You hold a receipt for #{seq}, which the server no longer had when this page opened. A backup may have been restored.",
-            "Vous détenez un reçu pour le n° {seq}, que le serveur n’avait plus à l’ouverture de cette page. Une sauvegarde a peut-être été restaurée.",
-            { seq: wasShorter },
-          )}
-        </p>`}
-      ${table.keyChanged && html`
-        <p class="alarm bad">
-          ${say(
-            "The campaign’s signing key has changed. That happens when it moves to another database: accept it only if your GM did that.",
-            "La clé de signature de la campagne a changé. Cela arrive quand elle change de base de données : ne l’acceptez que si votre MJ le confirme.",
-          )}
-          <button class="small" onClick=${() => table.acceptKey()}>${say("Accept the new key", "Accepter la nouvelle clé")}</button>
-        </p>`}
-    </div>`;
+      ${
+        table.connection === "lost" &&
+        html`
+          <p class="alarm warn">
+            ${say("Connection lost. The table will catch up as soon as it is back.", "Connexion perdue. La table se mettra à jour dès son retour.")}
+          </p>
+        `
+      }
+      ${
+        failure &&
+        html`
+          <p class="alarm bad">
+            ${say(
+              "The server’s reply for #{seq} failed a check: {check}. Download your receipts, under Members, and tell the table.",
+              "La réponse du serveur pour le n° {seq} échoue à une vérification : {check}. Téléchargez vos reçus, dans Membres, et prévenez la table.",
+              { seq: failure.seq, check: checkName(failure.check) },
+            )}
+          </p>
+        `
+      }
+      ${
+        wasShorter &&
+        html`
+          <p class="alarm bad">
+            ${say(
+              "You hold a receipt for #{seq}, which the server no longer had when this page opened. A backup may have been restored.",
+              "Vous détenez un reçu pour le n° {seq}, que le serveur n’avait plus à l’ouverture de cette page. Une sauvegarde a peut-être été restaurée.",
+              { seq: wasShorter },
+            )}
+          </p>
+        `
+      }
+      ${
+        table.keyChanged &&
+        html`
+          <p class="alarm bad">
+            ${say(
+              "The campaign’s signing key has changed. That happens when it moves to another database: accept it only if your GM did that.",
+              "La clé de signature de la campagne a changé. Cela arrive quand elle change de base de données : ne l’acceptez que si votre MJ le confirme.",
+            )}
+            <button class="small" onClick=${() => table.acceptKey()}>
+              ${say("Accept the new key", "Accepter la nouvelle clé")}
+            </button>
+          </p>
+        `
+      }
+    </div>
+  `;
 }

@@ -5,17 +5,33 @@ import { fullLink } from "../address.js";
 import { toCorrect } from "../forms/command.js";
 import { useLoad, useScene } from "../hooks.js";
 import { say } from "../language.js";
-import { Card, Proof, Story } from "../parts/audit.js";
+import { Proof, Story } from "../parts/audit.js";
+import { Card } from "../parts/card.js";
 import { Action, Ask, Copyable, Pending, Send } from "../parts/controls.js";
 import { Entry, Offers } from "../parts/entry.js";
 import { Icon } from "../parts/icons.js";
 
 export function EntryPage({ seq }) {
   const { table } = useScene();
-  const { value: audit, error } = useLoad(() => table.get(`entries/${seq}/audit`), [seq, table.campaign.seq]);
+  const { value: audit, error } = useLoad(
+    () => table.get(`entries/${seq}/audit`),
+    [seq, table.campaign.seq],
+  );
   const entry = audit?.entry;
-  const step = (to, icon, label) => to >= 1 && to <= table.campaign.seq && html`
-    <a class="button quiet" href=${table.link("entries", to)} aria-label=${label} title=${label} data-repeats><${Icon} name=${icon} /></a>`;
+  const step = (to, icon, label) =>
+    to >= 1 &&
+    to <= table.campaign.seq &&
+    html`
+      <a
+        class="button quiet"
+        href=${table.link("entries", to)}
+        aria-label=${label}
+        title=${label}
+        data-repeats
+      >
+        <${Icon} name=${icon} />
+      </a>
+    `;
   return html`
     <div class="page stack">
       <div class="row">
@@ -23,19 +39,37 @@ export function EntryPage({ seq }) {
         ${step(seq - 1, "previous", say("Previous entry", "Entrée précédente"))}
         ${step(seq + 1, "next", say("Next entry", "Entrée suivante"))}
       </div>
-      ${!audit ? html`<${Pending} error=${error} />` : html`
-        <div class="columns">
-          <div class="stack">
-            ${entry && html`
-              <div class="card featured"><${Entry} entry=${entry}><${Offers} seq=${seq} /><${Recourse} entry=${entry} /><//></div>`}
-            <${Story} audit=${audit} />
-          </div>
-          <div class="stack">
-            <${Proof} audit=${audit} />
-            ${(entry?.visibility === "public" || entry?.revealed_by) && html`<${Share} seq=${seq} />`}
-          </div>
-        </div>`}
-    </div>`;
+      ${
+        !audit
+          ? html`<${Pending} error=${error} />`
+          : html`
+              <div class="columns">
+                <div class="stack">
+                  ${
+                    entry &&
+                    html`
+                      <div class="card featured">
+                        <${Entry} entry=${entry}>
+                          <${Offers} seq=${seq} />
+                          <${Recourse} entry=${entry} />
+                        <//>
+                      </div>
+                    `
+                  }
+                  <${Story} audit=${audit} />
+                </div>
+                <div class="stack">
+                  <${Proof} audit=${audit} />
+                  ${
+                    (entry?.visibility === "public" || entry?.revealed_by) &&
+                    html`<${Share} seq=${seq} />`
+                  }
+                </div>
+              </div>
+            `
+      }
+    </div>
+  `;
 }
 
 function Recourse({ entry }) {
@@ -43,20 +77,60 @@ function Recourse({ entry }) {
   if (entry.sealed) return null;
   const { seq, status, command, session } = entry;
   const fixed = { entry: seq };
-  const dispute = command.type === "contest" ? seq : table.disputes.find((each) => each.entry === seq)?.seq;
-  const canAmend = system.command(command.type)?.is_play && status !== "retracted";
+  const dispute =
+    command.type === "contest" ? seq : table.disputes.find((each) => each.entry === seq)?.seq;
+  const kind = system.command(command.type);
+  const canAmend = kind?.is_play && status !== "retracted";
   const isAmendment = ["retract", "correct", "ruling"].includes(command.type);
-  const isHidden = entry.visibility !== "public" && !entry.revealed_by && !table.waiting.some((each) => each.seq === seq);
+  const isHidden =
+    entry.visibility !== "public" &&
+    !entry.revealed_by &&
+    !table.waiting.some((each) => each.seq === seq);
   return html`
     <div class="row actions">
-      ${dispute && html`<a class="button small primary" href=${table.link("disputes", dispute)}>${say("See the dispute", "Voir le litige")}</a>`}
-      ${canAmend && !dispute && html`<${Ask} class="small" type="contest" fixed=${fixed} />`}
+      ${
+        dispute &&
+        html`
+          <a class="button small primary" href=${table.link("disputes", dispute)}>
+            ${say("See the dispute", "Voir le litige")}
+          </a>
+        `
+      }
+      ${
+        kind &&
+        status !== "retracted" &&
+        !dispute &&
+        html`<${Ask} class="small" type="contest" fixed=${fixed} />`
+      }
       <${Ask} class="small" type="note" fixed=${{ about: seq }} />
       ${canAmend && html`<${Ask} class="small" type="retract" fixed=${fixed} />`}
-      ${canAmend && !isAmendment && html`<${Ask} class="small" type="correct" fixed=${fixed} given=${{ command: toCorrect(entry) }} />`}
-      ${table.isGm && isHidden && html`<${Send} class="small" command=${{ type: "reveal", ...fixed }} />`}
-      ${session && html`<a class="button small" href=${table.link("replay", session, seq)}>${say("See in the replay", "Revoir dans la séance")}</a>`}
-    </div>`;
+      ${
+        canAmend &&
+        !isAmendment &&
+        html`
+          <${Ask}
+            class="small"
+            type="correct"
+            fixed=${fixed}
+            given=${{ command: toCorrect(entry) }}
+          />
+        `
+      }
+      ${
+        table.isGm &&
+        isHidden &&
+        html`<${Send} class="small" command=${{ type: "reveal", ...fixed }} />`
+      }
+      ${
+        session &&
+        html`
+          <a class="button small" href=${table.link("replay", session, seq)}>
+            ${say("See in the replay", "Revoir dans la séance")}
+          </a>
+        `
+      }
+    </div>
+  `;
 }
 
 function Share({ seq }) {
@@ -76,8 +150,20 @@ function Share({ seq }) {
           "Qui détient le lien peut lire l’audit de cette entrée, avec les fiches qu’elle utilise, et rien d’autre.",
         )}
       </p>
-      ${shared
-        ? html`<${Copyable} label=${say("Link", "Lien")} text=${shared.link} /><${Copyable} label="BBCode" text=${shared.bbcode} />`
-        : html`<div class="row"><${Action} work=${share}>${say("Get a link and BBCode", "Obtenir un lien et le BBCode")}<//></div>`}
-    <//>`;
+      ${
+        shared
+          ? html`
+              <${Copyable} label=${say("Link", "Lien")} text=${shared.link} />
+              <${Copyable} label="BBCode" text=${shared.bbcode} />
+            `
+          : html`
+              <div class="row">
+                <${Action} work=${share}>
+                  ${say("Get a link and BBCode", "Obtenir un lien et le BBCode")}
+                <//>
+              </div>
+            `
+      }
+    <//>
+  `;
 }

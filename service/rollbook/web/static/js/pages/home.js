@@ -24,7 +24,12 @@ export function Home() {
       <div class="stack loose">
         <div class="hero stack">
           <div class="dice" aria-hidden="true">
-            ${[[20, 20], [10, 7], [6, 5], [4, 3]].map(([sides, face]) => html`<${Die} sides=${sides} face=${face} />`)}
+            ${[
+              [20, 20],
+              [10, 7],
+              [6, 5],
+              [4, 3],
+            ].map(([sides, face]) => html`<${Die} sides=${sides} face=${face} />`)}
           </div>
           <h1>${say("Every roll, on the record.", "Chaque jet laisse sa trace.")}</h1>
           <p class="lead">
@@ -39,25 +44,40 @@ export function Home() {
       </div>
       <section class="card stack">
         <h2>${say("New campaign", "Nouvelle campagne")}</h2>
-        ${systems ? html`<${NewCampaign} systems=${systems} />` : html`<${Pending} error=${error} />`}
+        ${
+          systems
+            ? html`<${NewCampaign} systems=${systems} />`
+            : html`<${Pending} error=${error} />`
+        }
       </section>
-    </div>`;
+    </div>
+  `;
 }
 
 function Seats({ system }) {
   const seats = allSeats().filter((seat) => seat.title);
-  return seats.length > 0 && html`
-    <section class="stack">
-      <h2>${say("Your tables", "Vos tables")}</h2>
-      <ul class="links">
-        ${seats.map((seat) => html`
-          <li>
-            <a href=${path("c", seat.campaign)} onClick=${() => chooseSeat(seat)}>
-              <b>${seat.title}</b><span class="muted">${[...new Set([seat.name, system.word(seat.role)])].join(" · ")}</span>
-            </a>
-          </li>`)}
-      </ul>
-    </section>`;
+  return (
+    seats.length > 0 &&
+    html`
+      <section class="stack">
+        <h2>${say("Your tables", "Vos tables")}</h2>
+        <ul class="links">
+          ${seats.map(
+            (seat) => html`
+              <li>
+                <a href=${path("c", seat.campaign)} onClick=${() => chooseSeat(seat)}>
+                  <b>${seat.title}</b>
+                  <span class="muted">
+                    ${[...new Set([seat.name, system.word(seat.role)])].join(" · ")}
+                  </span>
+                </a>
+              </li>
+            `,
+          )}
+        </ul>
+      </section>
+    `
+  );
 }
 
 function NewCampaign({ systems }) {
@@ -69,7 +89,10 @@ function NewCampaign({ systems }) {
 
   async function create() {
     try {
-      const { id, member, token, public_key } = await ask("campaigns", { body: fields, token: adminToken });
+      const { id, member, token, public_key } = await ask("campaigns", {
+        body: fields,
+        token: adminToken,
+      });
       saveSeat({ campaign: id, member, token, key: public_key });
       location.assign(path("c", id));
     } catch (error) {
@@ -80,28 +103,68 @@ function NewCampaign({ systems }) {
   return html`
     <${Form} label=${say("Create the campaign", "Créer la campagne")} work=${create}>
       <div class="fields two">
-        <${Typed} path="name" label=${say("Campaign’s name", "Nom de la campagne")} schema=${TEXT} required onChange=${set("name")} />
-        <${Typed} path="gm_name" label=${say("Your name, as GM", "Votre nom de MJ")} schema=${TEXT} onChange=${set("gm_name")} />
+        <${Typed}
+          path="name"
+          label=${say("Campaign’s name", "Nom de la campagne")}
+          schema=${TEXT}
+          required
+          onChange=${set("name")}
+        />
+        <${Typed}
+          path="gm_name"
+          label=${say("Your name, as GM", "Votre nom de MJ")}
+          schema=${TEXT}
+          onChange=${set("gm_name")}
+        />
       </div>
       <fieldset class="systems">
         <legend>${say("Rule system", "Système de règles")}</legend>
-        ${listed.map(({ id, title, summary }) => html`
-          <label key=${id}>
-            <input type="radio" name="system" required checked=${id === fields.system}
-              onChange=${() => setFields({ ...fields, system: id, options: undefined })} />
-            <span><b>${title}</b><small>${capital(summary)}</small></span>
-          </label>`)}
+        ${listed.map(
+          ({ id, title, summary }) => html`
+            <label key=${id}>
+              <input
+                type="radio"
+                name="system"
+                required
+                checked=${id === fields.system}
+                onChange=${() => setFields({ ...fields, system: id, options: undefined })}
+              />
+              <span>
+                <b>${title}</b>
+                <small>${capital(summary)}</small>
+              </span>
+            </label>
+          `,
+        )}
       </fieldset>
-      ${system && html`
-        <details key=${system.id}>
-          <summary>${system.label("options")}</summary>
-          <${Scene.Provider} value=${{ system }}>
-            <${Fields} schema=${optionsSchema(system)} path="options" value=${fields.options} onChange=${set("options")} />
-          <//>
-        </details>`}
-      ${adminToken !== null && html`
-        <${Secret} id="admin-token" label=${say("Server’s admin token", "Jeton d’administration du serveur")} onChange=${setAdminToken} />`}
-    <//>`;
+      ${
+        system &&
+        html`
+          <details key=${system.id}>
+            <summary>${system.label("options")}</summary>
+            <${Scene.Provider} value=${{ system }}>
+              <${Fields}
+                schema=${optionsSchema(system)}
+                path="options"
+                value=${fields.options}
+                onChange=${set("options")}
+              />
+            <//>
+          </details>
+        `
+      }
+      ${
+        adminToken !== null &&
+        html`
+          <${Secret}
+            id="admin-token"
+            label=${say("Server’s admin token", "Jeton d’administration du serveur")}
+            onChange=${setAdminToken}
+          />
+        `
+      }
+    <//>
+  `;
 }
 
 function WithToken() {
@@ -120,15 +183,28 @@ function WithToken() {
         <summary>${say("I have a token", "J’ai un jeton")}</summary>
         <${Form} label=${say("Open the table", "Ouvrir la table")} work=${open}>
           <div class="fields two">
-            <${Typed} label=${say("Campaign’s id", "Identifiant de la campagne")} schema=${TEXT} required onChange=${setCampaign} />
+            <${Typed}
+              label=${say("Campaign’s id", "Identifiant de la campagne")}
+              schema=${TEXT}
+              required
+              onChange=${setCampaign}
+            />
             <${Secret} id="token" label=${say("Token", "Jeton")} onChange=${setToken} />
           </div>
         <//>
       </details>
-    </div>`;
+    </div>
+  `;
 }
 
 const Secret = ({ id, label, onChange }) => html`
   <${Labelled} id=${id} label=${label}>
-    <input id=${id} type="password" autocomplete="off" required onInput=${({ target }) => onChange(target.value.trim())} />
-  <//>`;
+    <input
+      id=${id}
+      type="password"
+      autocomplete="off"
+      required
+      onInput=${({ target }) => onChange(target.value.trim())}
+    />
+  <//>
+`;

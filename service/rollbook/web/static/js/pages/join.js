@@ -13,11 +13,15 @@ export function Join({ id }) {
   const invitation = secretOf("join", id);
   const title = say("You are invited to a table", "Une table vous attend");
   useTitle(title);
-  if (!invitation) return html`<${NoSeat} id=${id} />`;
+  if (!invitation)
+    return html`<${NoSeat} id=${id} />`;
 
   async function join() {
     try {
-      const { id: member, token } = await ask(`campaigns/${id}/join`, { method: "POST", token: invitation });
+      const { id: member, token } = await ask(`campaigns/${id}/join`, {
+        method: "POST",
+        token: invitation,
+      });
       saveSeat({ campaign: id, member, token });
     } catch (error) {
       if (!error.isShutOut) throw error;
@@ -40,15 +44,22 @@ export function Join({ id }) {
           "Ce lien ne sert qu’une fois. Utilisez le navigateur avec lequel vous jouerez : il gardera votre place, grâce à un jeton que même votre MJ ne connaît pas.",
         )}
       </p>
-      ${seatAt(id) && html`
-        <p class="muted">
-          ${say(
-            "This browser already has a seat at this table. If the invitation is for someone else, send them the link instead.",
-            "Ce navigateur a déjà une place à cette table. Si l’invitation est destinée à quelqu’un d’autre, envoyez-lui plutôt le lien.",
-          )}
-        </p>`}
-      <div class="row"><${Action} class="primary" work=${join}>${say("Join", "Rejoindre la table")}<//></div>
-    </section>`;
+      ${
+        seatAt(id) &&
+        html`
+          <p class="muted">
+            ${say(
+              "This browser already has a seat at this table. If the invitation is for someone else, send them the link instead.",
+              "Ce navigateur a déjà une place à cette table. Si l’invitation est destinée à quelqu’un d’autre, envoyez-lui plutôt le lien.",
+            )}
+          </p>
+        `
+      }
+      <div class="row">
+        <${Action} class="primary" work=${join}>${say("Join", "Rejoindre la table")}<//>
+      </div>
+    </section>
+  `;
 }
 
 export function Open({ id }) {
@@ -57,7 +68,9 @@ export function Open({ id }) {
     if (seat || error?.isShutOut) forgetSecret("open", id);
     if (seat) location.replace(path("c", id));
   }, [seat, error]);
-  return error?.isShutOut ? html`<${NoSeat} id=${id} />` : html`<div class="page"><${Pending} error=${error} /></div>`;
+  return error?.isShutOut
+    ? html`<${NoSeat} id=${id} />`
+    : html`<div class="page"><${Pending} error=${error} /></div>`;
 }
 
 export function NoSeat({ id, children }) {
@@ -72,8 +85,13 @@ export function NoSeat({ id, children }) {
       </p>
       <p class="muted">
         ${say("A GM gets a new token on the server, with:", "Le MJ obtient un nouveau jeton sur le serveur, avec :")}
-        <br /><code>rollbook token ${id}</code>
+        <br />
+        <code>rollbook token ${id}</code>
       </p>
-      <div class="row"><a href="#/">${say("Your tables", "Vos tables")}</a>${children}</div>
-    </section>`;
+      <div class="row">
+        <a href="#/">${say("Your tables", "Vos tables")}</a>
+        ${children}
+      </div>
+    </section>
+  `;
 }

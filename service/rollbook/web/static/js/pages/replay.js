@@ -19,25 +19,42 @@ export function titleOf({ number, title }) {
 
 export function Sessions() {
   const { table } = useScene();
-  const { value: sessions, error } = useLoad(() => table.all("sessions", { order: "desc" }), [table.campaign.session]);
+  const { value: sessions, error } = useLoad(
+    () => table.all("sessions", { order: "desc" }),
+    [table.campaign.session],
+  );
   return html`
     <div class="page narrow stack">
       <h2>${say("Sessions", "Séances")}</h2>
       ${!sessions && html`<${Pending} error=${error} />`}
-      ${sessions?.length === 0 && html`
-        <p class="empty">
-          ${say("Once the GM starts a session, it can be replayed here.", "Dès que le MJ aura ouvert une séance, vous pourrez la revoir ici.")}
-        </p>`}
+      ${
+        sessions?.length === 0 &&
+        html`
+          <p class="empty">
+            ${say("Once the GM starts a session, it can be replayed here.", "Dès que le MJ aura ouvert une séance, vous pourrez la revoir ici.")}
+          </p>
+        `
+      }
       <ul class="links">
-        ${sessions?.map((session) => html`
-          <li key=${session.number}>
-            <a href=${table.link("replay", session.number)}>
-              <span><b>${titleOf(session)}</b><span class="excerpt">${dateOf(session.started_at)}</span></span>
-              ${session.number === table.campaign.session && html`<span class="tag turn">${say("In play", "En cours")}</span>`}
-            </a>
-          </li>`)}
+        ${sessions?.map(
+          (session) => html`
+            <li key=${session.number}>
+              <a href=${table.link("replay", session.number)}>
+                <span>
+                  <b>${titleOf(session)}</b>
+                  <span class="excerpt">${dateOf(session.started_at)}</span>
+                </span>
+                ${
+                  session.number === table.campaign.session &&
+                  html`<span class="tag turn">${say("In play", "En cours")}</span>`
+                }
+              </a>
+            </li>
+          `,
+        )}
       </ul>
-    </div>`;
+    </div>
+  `;
 }
 
 /** A very long session is replayed a stretch at a time: the one that starts after `after`. */
@@ -53,31 +70,59 @@ export function Replay({ number, startAt }) {
   const { table } = useScene();
   const [after, setAfter] = useState(null);
   const seq = after === null ? startAt : undefined;
-  const { value: stretch, error } = useLoad(() => loadStretch(table, number, after ?? 0, seq), [number, after]);
-  if (!stretch) return html`<div class="page"><${Pending} error=${error} /></div>`;
+  const { value: stretch, error } = useLoad(
+    () => loadStretch(table, number, after ?? 0, seq),
+    [number, after],
+  );
+  if (!stretch)
+    return html`<div class="page"><${Pending} error=${error} /></div>`;
   const { session, items, next } = stretch;
   const transcript = (format, extension, label) => html`
-    <${Download} class="small" name="session-${number}.${extension}" content=${() => table.file(`sessions/${number}/replay`, { format })}>
+    <${Download}
+      class="small"
+      name="session-${number}.${extension}"
+      content=${() => table.file(`sessions/${number}/replay`, { format })}
+    >
       ${say("Transcript ({label})", "Compte rendu ({label})", { label })}
-    <//>`;
+    <//>
+  `;
   return html`
     <div class="page stack">
       <div class="row">
         <h2 class="grows">${titleOf(session)}</h2>
-        <div class="row">
-          ${items[0].seq > session.first_seq && html`
-            <${Action} class="small" work=${() => setAfter(Math.max(0, items[0].seq - 1 - PAGE))}>${say("Earlier entries", "Entrées précédentes")}<//>`}
-          ${next !== null && html`<${Action} class="small" work=${() => setAfter(next)}>${say("Later entries", "Entrées suivantes")}<//>`}
+        <div class="row tools">
+          ${
+            items[0].seq > session.first_seq &&
+            html`
+              <${Action} class="small" work=${() => setAfter(Math.max(0, items[0].seq - 1 - PAGE))}>
+                ${say("Earlier entries", "Entrées précédentes")}
+              <//>
+            `
+          }
+          ${
+            next !== null &&
+            html`
+              <${Action} class="small" work=${() => setAfter(next)}>
+                ${say("Later entries", "Entrées suivantes")}
+              <//>
+            `
+          }
           ${transcript("markdown", "md", "Markdown")}${transcript("bbcode", "txt", "BBCode")}
         </div>
       </div>
       <${Player} key=${items[0].seq} ...${stretch} startAt=${seq} />
-    </div>`;
+    </div>
+  `;
 }
 
 function Player({ session, items, start, startAt }) {
   const { table } = useScene();
-  const [step, setStep] = useState(() => Math.max(0, items.findIndex((entry) => entry.seq === startAt)));
+  const [step, setStep] = useState(() =>
+    Math.max(
+      0,
+      items.findIndex((entry) => entry.seq === startAt),
+    ),
+  );
   const [isPlaying, setPlaying] = useState(false);
   const last = items.length - 1;
   const entry = items[step];
@@ -90,34 +135,57 @@ function Player({ session, items, start, startAt }) {
   }, [isPlaying, step]);
   useEffect(() => {
     // So that Back returns here. Not at every step: browsers limit how often.
-    const timer = setTimeout(() => history.replaceState(null, "", table.link("replay", session.number, entry.seq)), 300);
+    const here = table.link("replay", session.number);
+    const remember = () =>
+      location.hash.startsWith(here) && history.replaceState(null, "", `${here}/${entry.seq}`);
+    const timer = setTimeout(remember, 300);
     return () => clearTimeout(timer);
   }, [step]);
 
-  const before = useMemo(() => items.slice(0, step).reduce(withSheetsOf, new Map(start)), [items, step]);
-  const sheets = [...withSheetsOf(new Map(before), entry).values()].filter((sheet) => !sheet.archived);
+  const before = useMemo(
+    () => items.slice(0, step).reduce(withSheetsOf, new Map(start)),
+    [items, step],
+  );
+  const sheets = [...withSheetsOf(new Map(before), entry).values()].filter(
+    (sheet) => !sheet.archived,
+  );
   const toggle = () => {
     if (step === last) go(0);
     setPlaying(!isPlaying);
   };
   const button = (icon, label, onClick) => html`
-    <button aria-label=${label} title=${label} data-repeats onClick=${onClick}><${Icon} name=${icon} /></button>`;
+    <button aria-label=${label} title=${label} data-repeats onClick=${onClick}>
+      <${Icon} name=${icon} />
+    </button>
+  `;
   return html`
     <div class="card scrubber">
       ${button("previous", say("Previous step", "Étape précédente"), () => go(step - 1))}
       ${button(isPlaying ? "pause" : "play", isPlaying ? say("Pause", "Pause") : say("Play", "Lecture"), toggle)}
       ${button("next", say("Next step", "Étape suivante"), () => go(step + 1))}
-      <input type="range" min="0" max=${last} value=${step} aria-label=${say("Place in the session", "Position dans la séance")}
-        aria-valuetext=${textOf(entry)} onInput=${({ target }) => go(Number(target.value))} />
+      <input
+        type="range"
+        min="0"
+        max=${last}
+        value=${step}
+        aria-label=${say("Place in the session", "Position dans la séance")}
+        aria-valuetext=${textOf(entry)}
+        onInput=${({ target }) => go(Number(target.value))}
+      />
       <span class="number">${step + 1} / ${items.length}</span>
     </div>
     <div class="card featured replayed" aria-live="polite"><${Entry} entry=${entry} /></div>
     <div class="columns">
       <div class="sheets">
-        ${sheets.map((sheet) => html`<${Sheet} key=${sheet.id} sheet=${sheet} before=${before.get(sheet.id)} />`)}
+        ${sheets.map(
+          (sheet) => html`
+            <${Sheet} key=${sheet.id} sheet=${sheet} before=${before.get(sheet.id)} />
+          `,
+        )}
       </div>
       <${PoolCharts} items=${items} start=${start} step=${step} />
-    </div>`;
+    </div>
+  `;
 }
 
 function withSheetsOf(sheets, entry) {

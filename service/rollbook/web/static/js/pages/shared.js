@@ -6,7 +6,8 @@ import { ask } from "../client/api.js";
 import { systemNamed } from "../client/system.js";
 import { Scene, useLoad, useTitle } from "../hooks.js";
 import { say } from "../language.js";
-import { Card, Proof, Story } from "../parts/audit.js";
+import { Proof, Story } from "../parts/audit.js";
+import { Card } from "../parts/card.js";
 import { Copyable, Pending } from "../parts/controls.js";
 import { Entry } from "../parts/entry.js";
 
@@ -22,19 +23,31 @@ export function Shared({ id, seq }) {
     return html`
       <section class="page notice card stack">
         <h1>${say("This link opens nothing", "Ce lien n’ouvre rien")}</h1>
-        <p>${say("Its key is missing or wrong. Ask for the whole link again.", "Sa clé est absente ou erronée. Redemandez le lien complet.")}</p>
-      </section>`;
+        <p>
+          ${say("Its key is missing or wrong. Ask for the whole link again.", "Sa clé est absente ou erronée. Redemandez le lien complet.")}
+        </p>
+      </section>
+    `;
   }
-  if (!value) return html`<div class="page"><${Pending} error=${error} /></div>`;
+  if (!value)
+    return html`<div class="page"><${Pending} error=${error} /></div>`;
   const { audit, system } = value;
   return html`
     <${Scene.Provider} value=${{ system, memberName: (member) => audit.campaign.members[member] }}>
-      <div class="heading"><div><h1>${audit.campaign.name}</h1><p class="muted">${system.title}</p></div></div>
+      <div class="heading">
+        <div>
+          <h1>${audit.campaign.name}</h1>
+          <p class="muted">${system.title}</p>
+        </div>
+      </div>
       <div class="page stack">
         <h2>${title}</h2>
         <div class="columns">
           <div class="stack">
-            ${audit.entry && html`<div class="card featured"><${Entry} entry=${audit.entry} /></div>`}
+            ${
+              audit.entry &&
+              html`<div class="card featured"><${Entry} entry=${audit.entry} /></div>`
+            }
             <${Story} audit=${audit} />
           </div>
           <div class="stack">
@@ -45,5 +58,6 @@ export function Shared({ id, seq }) {
           </div>
         </div>
       </div>
-    <//>`;
+    <//>
+  `;
 }

@@ -7,22 +7,52 @@ import { Icon } from "./icons.js";
 
 export const checkName = (name) =>
   ({
-    receipt: say("the receipt’s signature, against the pinned key", "la signature du reçu, d’après la clé retenue"),
-    hashes: say("the hashes of the entry and its parts", "les empreintes de l’entrée et de ses parties"),
+    receipt: say(
+      "the receipt’s signature, against the pinned key",
+      "la signature du reçu, d’après la clé retenue",
+    ),
+    hashes: say(
+      "the hashes of the entry and its parts",
+      "les empreintes de l’entrée et de ses parties",
+    ),
     command: say("the command, as you sent it", "la commande, telle que vous l’avez envoyée"),
-    seal: say("the secret, against the seal that you held", "le secret, d’après le sceau que vous déteniez"),
-    dice: say("each die, from that secret and your nonce", "chaque dé, d’après ce secret et votre aléa"),
-    new_dice: say("the new dice only, from that secret and your nonce", "les nouveaux dés seulement, d’après ce secret et votre aléa"),
-    unchanged: say("the entry, against the receipt that you kept", "l’entrée, d’après le reçu que vous avez gardé"),
+    seal: say(
+      "the secret, against the seal that you held",
+      "le secret, d’après le sceau que vous déteniez",
+    ),
+    dice: say(
+      "each die, from that secret and your nonce",
+      "chaque dé, d’après ce secret et votre aléa",
+    ),
+    new_dice: say(
+      "the new dice only, from that secret and your nonce",
+      "les nouveaux dés seulement, d’après ce secret et votre aléa",
+    ),
+    unchanged: say(
+      "the entry, against the receipt that you kept",
+      "l’entrée, d’après le reçu que vous avez gardé",
+    ),
   })[name];
 
 export function CheckBadge({ entry }) {
   const checks = useScene().table?.receipts.checksOf(entry);
   if (checks?.failed) {
-    return html`<span class="tag bad"><${Icon} name="warning" />${say("Check failed", "Vérification échouée")}</span>`;
+    return html`
+      <span class="tag bad">
+        <${Icon} name="warning" />
+        ${say("Check failed", "Vérification échouée")}
+      </span>
+    `;
   }
-  return checks?.passed.includes("dice") && html`
-    <span class="checked"><${Icon} name="shield" />${say("Dice checked", "Dés vérifiés")}</span>`;
+  return (
+    checks?.passed.includes("dice") &&
+    html`
+      <span class="checked">
+        <${Icon} name="shield" />
+        ${say("Dice checked", "Dés vérifiés")}
+      </span>
+    `
+  );
 }
 
 export function OwnChecks({ entry }) {
@@ -31,14 +61,28 @@ export function OwnChecks({ entry }) {
     return html`
       <p class="muted">
         ${say("Nothing: a browser only checks what it sends.", "Rien : un navigateur ne vérifie que ce qu’il envoie.")}
-      </p>`;
+      </p>
+    `;
   }
   return html`
     <ul class="findings">
-      ${checks.passed.map((name) => html`<li class="passed"><${Icon} name="tick" />${checkName(name)}</li>`)}
-      ${checks.failed && html`
-        <li class="failed">
-          <${Icon} name="warning" />${say("Failed: {check}", "Échec : {check}", { check: checkName(checks.failed) })}
-        </li>`}
-    </ul>`;
+      ${checks.passed.map(
+        (name) => html`
+          <li class="passed">
+            <${Icon} name="tick" />
+            ${checkName(name)}
+          </li>
+        `,
+      )}
+      ${
+        checks.failed &&
+        html`
+          <li class="failed">
+            <${Icon} name="warning" />
+            ${say("Failed: {check}", "Échec : {check}", { check: checkName(checks.failed) })}
+          </li>
+        `
+      }
+    </ul>
+  `;
 }

@@ -2,7 +2,8 @@ import { html } from "../../vendor/preact.js";
 
 const PATHS = {
   dark: "M13.5 9.5A6 6 0 0 1 6.5 2.5a6 6 0 1 0 7 7z",
-  light: "M8 5a3 3 0 1 0 0 6 3 3 0 0 0 0-6zM8 1v1m0 12v1M1 8h1m12 0h1M3 3l.8.8m8.4 8.4.8.8M3 13l.8-.8m8.4-8.4L13 3",
+  light:
+    "M8 5a3 3 0 1 0 0 6 3 3 0 0 0 0-6zM8 1v1m0 12v1M1 8h1m12 0h1M3 3l.8.8m8.4 8.4.8.8M3 13l.8-.8m8.4-8.4L13 3",
   tick: "M3 8.5 6.5 12 13 4.5",
   cross: "M4 4l8 8M12 4l-8 8",
   star: "M8 1.5 10 6l4.5.4L11 9.5l1 4.7-4-2.5-4 2.5 1-4.7-3.5-3.1L6 6z",
@@ -18,4 +19,5 @@ const PATHS = {
 };
 
 export const Icon = ({ name }) => html`
-  <svg class="icon" viewBox="0 0 16 16" aria-hidden="true"><path d=${PATHS[name]} /></svg>`;
+  <svg class="icon" viewBox="0 0 16 16" aria-hidden="true"><path d=${PATHS[name]} /></svg>
+`;

@@ -11,10 +11,15 @@ import { StatFace } from "./sheet.js";
 export function StatRoll(stat) {
   const { system, table } = useScene();
   const { sheet, name } = stat;
-  const face = html`<span class="unseen">${say("Roll", "Tester")} </span><${StatFace} ...${stat} />`;
+  const face = html`
+    <span class="unseen">${say("Roll ", "Tester ")}</span>
+    <${StatFace} ...${stat} />
+  `;
   if (!system.stat_roll) {
     const given = { expression: `1d20 + @${name}` };
-    return html`<${Ask} class="stat" type="roll" fixed=${{ character: sheet.id }} given=${given}>${face}<//>`;
+    return html`
+      <${Ask} class="stat" type="roll" fixed=${{ character: sheet.id }} given=${given}>${face}<//>
+    `;
   }
   const { type, field, is_list } = system.stat_roll;
   const [fixed, given] = is_list
@@ -26,14 +31,19 @@ export function StatRoll(stat) {
   }
   return html`
     <${Send} class="stat" command=${{ ...command, visibility: table.visibility }}>
-      ${face}<${Chance} command=${command} sheet=${sheet} />
-    <//>`;
+      ${face}
+      <${Chance} command=${command} sheet=${sheet} />
+    <//>
+  `;
 }
 
 function Chance({ command, sheet }) {
-  const { table } = useScene();
+  const { system, table } = useScene();
+  const isFallen = sheet.conditions.some((name) => system.out_of_action.includes(name));
   const inputs = [command, { ...sheet, pending: null }, table.campaign.options];
-  const { value, error } = useLoad(() => table.preview("odds", command), inputs);
+  const { value, error } = useLoad(() => (isFallen ? null : table.preview("odds", command)), inputs);
   const isKnown = !error && value?.outcomes.success !== undefined;
-  return html`<small class="chance">${isKnown ? percent(chanceOfSuccess(value.outcomes)) : "\u00a0"}</small>`;
+  return html`
+    <small class="chance">${isKnown ? percent(chanceOfSuccess(value.outcomes)) : "\u00a0"}</small>
+  `;
 }

@@ -9,22 +9,42 @@ import { Icon } from "./icons.js";
 export function Strip() {
   const { table } = useScene();
   const { session, minute, combat } = table.campaign;
-  const party = table.sheets.filter((sheet) => sheet.owner && !sheet.archived).map((sheet) => sheet.id);
+  const party = table.sheets
+    .filter((sheet) => sheet.owner && !sheet.archived)
+    .map((sheet) => sheet.id);
   return html`
-    <section class="strip card" aria-label=${say("Clock and turns", "Horloge et tours")} tabindex="-1">
+    <section
+      class="strip card"
+      aria-label=${say("Clock and turns", "Horloge et tours")}
+      tabindex="-1"
+    >
       <div class="row">
-        <b>${session ? say("Session {session}", "Séance {session}", { session }) : say("Between sessions", "Entre deux séances")}</b>
-        <span class="clock grows"><${Icon} name="clock" />${gameTime(minute)}</span>
-        ${table.isGm && html`
-          <div class="row">
-            ${!combat && html`<${Ask} class="small" type="start_combat" />`}
-            <${Ask} class="small" type="rest" given=${party.length ? { characters: party } : {}} />
-            <${Ask} class="small" type="pass_time" />
-            <${Ask} class="small" type=${session ? "end_session" : "start_session"} />
-          </div>`}
+        <b>
+          ${session ? say("Session {session}", "Séance {session}", { session }) : say("Between sessions", "Entre deux séances")}
+        </b>
+        <span class="clock grows">
+          <${Icon} name="clock" />
+          ${gameTime(minute)}
+        </span>
+        ${
+          table.isGm &&
+          html`
+            <div class="row tools">
+              ${!combat && html`<${Ask} class="small" type="start_combat" />`}
+              <${Ask}
+                class="small"
+                type="rest"
+                given=${party.length ? { characters: party } : {}}
+              />
+              <${Ask} class="small" type="pass_time" />
+              <${Ask} class="small" type=${session ? "end_session" : "start_session"} />
+            </div>
+          `
+        }
       </div>
       ${combat && html`<${Turns} ...${combat} />`}
-    </section>`;
+    </section>
+  `;
 }
 
 function Turns({ order, turn, round }) {
@@ -33,12 +53,22 @@ function Turns({ order, turn, round }) {
     <div class="row combat">
       <b>${say("Round {round}", "Round {round}", { round })}</b>
       <ol class="turns grows" aria-label=${say("Turn order", "Ordre des tours")}>
-        ${order.map((id) => html`<li key=${id} aria-current=${id === turn ? "step" : undefined}>${table.characterName(id)}</li>`)}
+        ${order.map(
+          (id) => html`
+            <li key=${id} aria-current=${id === turn ? "step" : undefined}>
+              ${table.characterName(id)}
+            </li>
+          `,
+        )}
       </ol>
-      <div class="row">
-        ${table.actsFor(table.sheet(turn)) && html`<${Send} class="small primary" command=${{ type: "next_turn" }} />`}
+      <div class="row tools">
+        ${
+          table.actsFor(table.sheet(turn)) &&
+          html`<${Send} class="small primary" command=${{ type: "next_turn" }} />`
+        }
         <${Ask} class="small" type="join_combat" />
         <${Ask} class="small" type="end_combat" />
       </div>
-    </div>`;
+    </div>
+  `;
 }

@@ -8,22 +8,34 @@ import { Offers } from "./entry.js";
 
 export function Waiting() {
   const { table } = useScene();
-  const isOutOfSight = (seq) => seq < table.log.at(-1).seq && table.offers.some((offer) => offer.roll === seq);
+  const isOutOfSight = (seq) =>
+    seq < table.log.at(-1).seq && table.offers.some((offer) => offer.roll === seq);
   const older = table.sheets
     .flatMap((sheet) => sheet.pending)
     .filter(({ type, roll }) => ["attack", "proposal"].includes(type) && isOutOfSight(roll))
     .map(({ roll, text }) => ({ seq: roll, text }));
   const rolls = new Map([...older, ...table.waiting].map(({ seq, text }) => [seq, text]));
   const title = say("Waiting", "En attente");
-  return table.calls.length + rolls.size > 0 && html`
-    <section class="waiting" aria-label=${title}>
-      <h2>${title}</h2>
-      <ul>
-        ${table.calls.map((call) => html`<${Call} key=${call.seq} ...${call} />`)}
-        ${[...rolls].map(([seq, text]) => html`
-          <li key=${seq} class="row"><${EntryLink} seq=${seq} /><span class="grows">${text}</span><${Offers} seq=${seq} /></li>`)}
-      </ul>
-    </section>`;
+  return (
+    table.calls.length + rolls.size > 0 &&
+    html`
+      <section class="waiting" aria-label=${title}>
+        <h2>${title}</h2>
+        <ul>
+          ${table.calls.map((call) => html`<${Call} key=${call.seq} ...${call} />`)}
+          ${[...rolls].map(
+            ([seq, text]) => html`
+              <li key=${seq} class="row">
+                <${EntryLink} seq=${seq} />
+                <span class="grows">${text}</span>
+                <${Offers} seq=${seq} />
+              </li>
+            `,
+          )}
+        </ul>
+      </section>
+    `
+  );
 }
 
 function Call({ seq, text, thrower }) {
@@ -34,8 +46,16 @@ function Call({ seq, text, thrower }) {
     <li class="row">
       <${EntryLink} seq=${seq} />
       <span class="grows">${text}</span>
-      <span class="tag">${isMine ? say("Yours to throw", "À vous de lancer") : say("Waits for {name}", "Attend {name}", { name })}</span>
-      ${(isMine || table.isGm) && html`<${Ask} class="small ${isMine ? "primary" : ""}" type="throw" fixed=${{ call: seq }} />`}
+      <span class="tag">
+        ${isMine ? say("Yours to throw", "À vous de lancer") : say("Waits for {name}", "Attend {name}", { name })}
+      </span>
+      ${
+        (isMine || table.isGm) &&
+        html`
+          <${Ask} class="small ${isMine ? "primary" : ""}" type="throw" fixed=${{ call: seq }} />
+        `
+      }
       <${Ask} class="small" type="retract" fixed=${{ entry: seq }} />
-    </li>`;
+    </li>
+  `;
 }
