@@ -115,3 +115,5 @@ def test_a_gm_and_a_player_set_up_fight_contest_rule_and_replay(visit):
     gm.tab("Dice")
     expect(gm.page.get_by_role("heading", name="d10, physical dice")).to_be_visible()
     expect(gm.page.get_by_role("img", name="2: 1, for 0.3 expected; 3: 1,")).to_be_visible()
+    for who in (gm, player):
+        expect(who.page.locator(".alarms")).to_be_empty()

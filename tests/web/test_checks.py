@@ -164,6 +164,19 @@ def test_dice_that_this_browser_did_not_check_are_not_said_to_be(visit, table):
     expect(player.page.get_by_text("each die, from")).to_have_count(0)
 
 
+def test_of_a_correction_only_the_new_dice_are_said_to_be_checked(visit, table):
+    first = table.do("roll", "p1", expression="1d6", note="For the door.")["seq"]
+    gm = visit().sit(table)
+
+    gm.go(f"entries/{first}")
+    gm.press("Correct")
+    gm.submit({"Formula": "2d6", "Reason": "It takes two dice."})
+    gm.go(f"entries/{first + 1}")
+
+    expect(gm.page.get_by_text("the new dice only")).to_be_visible()
+    expect(gm.page.get_by_role("main")).not_to_contain_text(re.compile("Dice checked|failed"))
+
+
 def test_a_stale_seal_is_read_again_and_the_roll_takes_a_new_nonce(visit, table):
     player = visit()
     player.expects("409", "ERR_FAILED")

@@ -107,7 +107,7 @@ def test_a_players_browser_never_receives_what_is_hidden(visit, one_server, new_
     gm.page.reload()
     gm.fill({"Formula": "1d20 ambuscade"}, gm.log)
     gm.press("Roll", gm.log)
-    expect(gm.latest).to_contain_text("ambuscade")
+    expect(gm.latest).to_contain_text(re.compile("Dice checked.*ambuscade"))
     seq = gm.latest_seq()
     expect(player.entry(seq)).to_contain_text("behind the screen")
     for page, shown in (
