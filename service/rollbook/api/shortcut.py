@@ -1,5 +1,6 @@
 """A shorter way to the one busy route."""
 
+import asyncio
 import re
 
 from fastapi import Request
@@ -31,4 +32,5 @@ class Shortcut:
             response = await commands.send_command(request)
         except EXPECTED_ERRORS as error:
             response = await answer_error(request, error)
+        await asyncio.sleep(0)  # a commit's replies are all made, then all sent: it is faster
         return await response(scope, receive, send)

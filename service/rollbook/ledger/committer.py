@@ -1,7 +1,7 @@
 """Group commit: all that is waiting goes into one transaction, and one is in flight at a time."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -9,8 +9,22 @@ from rollbook.metrics import COMMIT_ENTRIES
 from rollbook.store.database import Away, Batch, Conflict, Database
 
 COMMIT_SECONDS = 5
+_FULL_ENOUGH = 64
+_TURNS_FROM_SOCKET_TO_QUEUE = 4  # of the event loop
 
 Waiting = tuple[Batch, "asyncio.Future[None]"]
+
+
+async def let_fill(queue: Sized) -> None:
+    """Wait for the requests that have already arrived, never for the clock.
+
+    A commit costs as much as several rolls, and a lone request is delayed by microseconds.
+    """
+    seen = 0
+    while seen < len(queue) < _FULL_ENOUGH:
+        seen = len(queue)
+        for _ in range(_TURNS_FROM_SOCKET_TO_QUEUE):
+            await asyncio.sleep(0)
 
 
 class Committer:
@@ -33,6 +47,7 @@ class Committer:
     async def _run(self) -> None:
         try:
             while self._waiting:
+                await let_fill(self._waiting)
                 group, self._waiting = self._waiting, []
                 # The same order on every worker, or two transactions could deadlock.
                 group.sort(key=lambda waiting: _campaign_of(waiting[0]))

@@ -9,7 +9,7 @@ from typing import TypeVar, TypeVarTuple
 
 from rollbook.campaign.entry import Entry
 from rollbook.campaign.rules import Shelf
-from rollbook.ledger.committer import Committer
+from rollbook.ledger.committer import Committer, let_fill
 from rollbook.ledger.draft import Accepted, Draft, Job, NeedsPast, NoPast
 from rollbook.ledger.head import Head, catch_up, load
 from rollbook.ledger.racing import entries_by_key, key_tags, stored_after_all, write_alone
@@ -119,6 +119,7 @@ class Ledger:
 
     async def _serve(self, id: str, line: deque[Job]) -> None:
         while line:
+            await let_fill(line)
             try:
                 draft = await self._settle(id, list(islice(line, MOST_JOBS_A_DRAFT)))
                 draft.answer()
