@@ -1,4 +1,4 @@
-"""Who may resolve, what a thrower may choose, and what `@name` reads."""
+"""Who may resolve, what a call fixes and leaves to its thrower, and what `@name` reads."""
 
 from tests.support.game import Game
 from tests.support.wasteland import MACE, Wastes
@@ -30,3 +30,12 @@ def test_a_formula_reads_a_skill_where_there_is_no_such_stat():
     roll = game.do("roll", character="mira", expression="1d20+@dex+@stealth", faces=[10])
     terms = game.audit(roll["seq"])["roll"]["terms"][1:]
     assert [(term["value"], term["set_by"]) for term in terms] == [(3, made), (4, taught)]
+
+
+def test_a_call_tells_the_terms_that_it_fixes():
+    game = Wastes()
+    check = {"type": "wasteland.check", "character": "kael", "stat": "trempe", "difficulty": 15}
+    call = game.do("call", command=check | {"modifier": -2})
+    assert call["text"].endswith("Kael rolls Grit × 2 (difficulty 15, modifier -2).")
+    assert game.sheet("kael")["pending"][0]["text"].endswith("(difficulty 15, modifier -2)")
+    assert "(difficulté 15, modificateur -2)" in game.entry(call["seq"], language="fr")["text"]

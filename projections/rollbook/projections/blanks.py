@@ -56,6 +56,8 @@ class _Blanks:
             return shortened([self._names.get(id, id) for id in value])
         if name == "member":
             return voice.member(value)
+        if name == "command" and self._fields["type"] == "call":
+            return voice.called(value, self._names, entry)
         if name == "command":
             return voice.command(value, entry, self._names)
         if name in ("expression", "amount") and isinstance(value, str):

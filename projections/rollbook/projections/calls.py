@@ -47,7 +47,7 @@ def _call(reader: Reader, entry: Entry) -> Json:
         "character": made.get("character"),
         "thrower": made.get("thrower"),
         "thrown_in": thrown_in,
-        "text": reader.voice.command(command, names=names) if command else "",
+        "text": reader.voice.called(command, names) if command else "",
     }
 
 

@@ -86,7 +86,7 @@ def _pending(sheet: Sheet, campaign: Campaign, voice: Voice) -> list[Json]:
     ]
     for seq, call in sorted(campaign.calls.items()):
         if call.character == sheet.id:
-            said = voice.command(call.command, names=campaign.names)
+            said = voice.called(call.command, campaign.names)
             text = voice.say(_PENDING["call"], seq=seq, command=said)
             items.append({"type": "call", "call": seq, "thrower": call.thrower, "text": text})
     return items

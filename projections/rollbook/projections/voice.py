@@ -67,6 +67,18 @@ class Voice:
             command = command | {"command": thrown["command"]}
         return fill(self, kind.sentence(command), command, names, entry)
 
+    def called(self, command: Json, names: dict[str, str], entry: Entry | None = None) -> str:
+        """A roll that is yet to be thrown, with the numbers that its result would have shown."""
+        kind = self.rules.kinds.get(command["type"])
+        said = kind.sentence(command).en if kind else ""
+        terms = [
+            self.word(name) if value is True else f"{self.word(name)} {value}"
+            for name, value in sorted(command.items())
+            if isinstance(value, int) and value is not False and f"{{{name}}}" not in said
+        ]
+        sentence = self.command(command, entry, names)
+        return f"{sentence} ({', '.join(terms)})" if terms else sentence
+
     def grade(self, roll: Json, names: dict[str, str]) -> str:
         total, facts = str(roll["total"]), roll.get("facts", {})
         if edge := _EDGES.get(facts.get("edge")):
