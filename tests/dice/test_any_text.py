@@ -30,7 +30,8 @@ def test_any_text_is_refused_at_a_column_or_reads_back_and_rolls(text, stat, kee
         column = refusal.values["column"]
         assert refusal.status == 422
         assert 1 <= column <= len(text) + 1
-        assert all(str(column).encode() in detail.encode() for detail in refusal.detail)
+        details = refusal.detail.en, refusal.detail.fr
+        assert all(str(column).encode() in detail.encode() for detail in details)
         return
 
     again = parse(formula.text)

@@ -141,7 +141,8 @@ def test_a_mistake_is_refused_at_its_column(typed, code, column):
     ],
 )
 def test_an_ambiguous_form_is_refused_with_how_to_write_each_reading(typed, readings):
-    for detail in refusal_of(typed).detail:
+    refusal = refusal_of(typed)
+    for detail in (refusal.detail.en, refusal.detail.fr):
         assert [reading for reading in readings if reading in detail] == readings
 
 

@@ -162,3 +162,12 @@ def test_asking_for_odds_again_and_again_takes_no_more_memory():
     tracemalloc.stop()
 
     assert kept < 200_000
+
+
+def test_odds_are_the_same_for_a_character_who_cannot_act_now():
+    game = Game("percentile")
+    game.create("ana", **SHEETS["percentile"])
+    check = {"type": "percentile.check", "character": "ana", "stat": "physique"}
+    able = odds(game.reader(), game.campaign.members["gm"], check)
+    game.do("set_condition", character="ana", condition="down", present=True)
+    assert odds(game.reader(), game.campaign.members["gm"], check) == able

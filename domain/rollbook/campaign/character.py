@@ -101,7 +101,7 @@ class Character:
         return self.sheet.effects.get(name)
 
     def must_be_able(self) -> None:
-        if condition := self.sheet.out_of_action:
+        if (condition := self.sheet.out_of_action) and not self.table.weighing:
             raise OUT_OF_ACTION(name=self.name, condition=self.table.rules.word(condition))
 
     def spend(self, pool: str, amount: int) -> None:

@@ -58,7 +58,7 @@ class Table:
         self.memory = memory
         self.is_gm = author.role == "gm"  # also true while a player throws the GM's call
         self.confidant = None if self.is_gm else author.id  # the player who reads it if secret
-        self.weighing = False  # only the odds are wanted, so whose turn it is does not matter
+        self.weighing = False  # only the odds are wanted, so who may act now does not matter
         self.following = False  # events follow from a change of pool, not from the command
         self.audience = PUBLIC
         self.audience_fixed = False
