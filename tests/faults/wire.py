@@ -74,13 +74,13 @@ class Wire:
                 if source is client and not cut and _WRITE in data:
                     with suppress(Empty):
                         cut = self._planned.get_nowait()
-                if cut == "late":
-                    client.close()
-                    time.sleep(0.2)  # about when the server tries again
-                    database.sendall(data)
-                    database.recv(65536)
                 if cut and (cut != "after" or (source is database and data.endswith(_IDLE))):
                     self.cuts.append(cut)
+                    if cut == "late":
+                        client.close()
+                        time.sleep(0.2)  # about when the server tries again
+                        database.sendall(data)
+                        database.recv(65536)
                     return False
                 if source is client:
                     time.sleep(self.lag_seconds)
