@@ -172,3 +172,11 @@ def test_too_many_lines_are_refused_before_any_is_looked_at():
     code = game.refused(422, "create_character", id="ana", name="Ana", weapons=weapons)
 
     assert code == "invalid_field"
+
+
+@pytest.mark.parametrize("system", ["reserve", "galactiques", "wasteland"])
+def test_armour_is_0_unless_given_in_each_system_that_attacks(system):
+    game = Game(system)
+    stats = dict.fromkeys(game.rules.system.required_stats, 3)
+    game.create("bo", stats=stats, pools={"health": 9})
+    assert game.sheet("bo")["stats"]["armour"] == 0

@@ -95,6 +95,7 @@ class Wasteland(RuleSystem):
 
     def default_stats(self, sheet: Sheet, options: Settings) -> dict[str, int]:
         return {
+            "armour": 0,
             "initiative": sheet.stats["adresse"],
             "defence": sheet.stats["trempe"] + sheet.skills["melee"] + 5,
         }
