@@ -360,3 +360,10 @@ def test_a_call_thrown_twice_is_caught(who):
     again = game.do("throw", "p1", call=call["seq"])
 
     assert caught(exported(game, who)).startswith(fails(again["seq"], "rules") + "the decision")
+
+
+def test_a_header_changed_and_not_chained_again_is_named_by_the_broken_link():
+    lines = decoded(exported(evening()))
+    lines[WOUND - 1]["header"]["at"] = "2026-03-01T23:59:59.000Z"
+    with pytest.raises(Unsound, match=f"entry {HEAL} fails .* the hash of entry {WOUND}: expected"):
+        verify(encoded(lines))

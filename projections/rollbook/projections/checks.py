@@ -47,7 +47,7 @@ _EXPECTED = Phrase(
 _WHAT = {
     "seq": Phrase("its place in the ledger", "sa place dans le registre"),
     "campaign": Phrase("its campaign", "sa campagne"),
-    "prev": Phrase("the hash of the entry before it", "l’empreinte de l’entrée précédente"),
+    "prev": Phrase("the hash of entry {before}", "l’empreinte de l’entrée {before}"),
     "parts": Phrase("its parts", "ses parties"),
     "part": Phrase("the hash of its {name} part", "l’empreinte de sa partie {name}"),
     "form": Phrase("the form of its {name} part", "la forme de sa partie {name}"),
@@ -86,7 +86,7 @@ def check_chain(entry: Entry, campaign_id: str, seq: int, previous_hash: str) ->
     header, hashes = entry.header, entry.header["parts"]
     for name, expected in (("seq", seq), ("campaign", campaign_id), ("prev", previous_hash)):
         if header[name] != expected:
-            raise Flaw("chain", name, expected, header[name])
+            raise Flaw("chain", name, expected, header[name], before=seq - 1)
     if hashes.keys() != _PART_NAMES:
         raise Flaw("chain", "parts", sorted(PARTS), sorted(hashes))
     for name, part in entry.parts.items():
