@@ -5,7 +5,7 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
-from rollbook.campaign.reasons import INVALID, unknown
+from rollbook.campaign.reasons import INVALID, NOT_WHOLE, unknown
 from rollbook.dice.notation import parse
 from rollbook.language import Phrase
 from rollbook.names import key_of, stat_key
@@ -57,12 +57,11 @@ SkillName = Annotated[Key, kind("skill")]
 WeaponName = Annotated[Key, kind("weapon")]
 Expression = Annotated[str, AfterValidator(_parsed), kind("formula")]
 
-_WHOLE = Phrase("must be a whole number", "doit être un nombre entier")
 _OBJECT = Phrase("must be an object", "doit être un objet")
 _PROBLEMS = {
     "missing": Phrase("is required", "est obligatoire"),
-    "int_type": _WHOLE,
-    "int_parsing": _WHOLE,
+    "int_type": NOT_WHOLE,
+    "int_parsing": NOT_WHOLE,
     "bool_type": Phrase("must be true or false", "doit valoir true ou false"),
     "string_type": Phrase("must be text", "doit être un texte"),
     "list_type": Phrase("must be a list", "doit être une liste"),

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from pydantic import Field
 
 from rollbook.campaign.fields import Amount, Fields, Key, Name, Number, validated
-from rollbook.campaign.reasons import INVALID, unknown
+from rollbook.campaign.reasons import GIVEN_TWICE, INVALID, unknown
 from rollbook.campaign.sheet import Pool, Sheet
 from rollbook.campaign.system import SHARED_STATS, RuleSystem, Settings, vet_skill
 from rollbook.dice.notation import parse
@@ -21,7 +21,6 @@ RECOVER_WORDS = ("all", "half")
 MISSING = Reason(
     422, "missing_value", "{system} needs {section}: {names}", "{system} exige {section} : {names}"
 )
-_TWICE = Phrase("is given twice", "figure deux fois")
 _BLANK = Phrase("has a blank name", "contient un nom vide")
 _ABOVE = Phrase("{value} is above its maximum, {max}", "{value} dépasse son maximum, {max}")
 _BELOW = Phrase("{value} is below its minimum, {min}", "{value} est sous son minimum, {min}")
@@ -97,7 +96,9 @@ def _section(given: SheetFields, section: str, old: Mapping[str, Any]) -> dict[s
     for name, value in sorted(lines.items()):
         key = stat_key(name) if section in ("stats", "pools") else key_of(name)
         if not key or key in keyed:
-            raise INVALID(field=f"{section}.{key}".rstrip("."), problem=_TWICE if key else _BLANK)
+            raise INVALID(
+                field=f"{section}.{key}".rstrip("."), problem=GIVEN_TWICE if key else _BLANK
+            )
         keyed[key] = value
     return keyed
 

@@ -60,6 +60,8 @@ TOO_MANY = Reason(
     "une campagne compte au plus {most} {what}",
 )
 INVALID = Reason(422, "invalid_field", "{field}: {problem}", "{field} : {problem}")
+GIVEN_TWICE = Phrase("is given twice", "figure deux fois")
+NOT_WHOLE = Phrase("must be a whole number", "doit être un nombre entier")
 
 _UNKNOWN = {
     kind: Reason(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 from msgspec import to_builtins
 
@@ -31,7 +31,7 @@ def edge(advantage: bool | None, disadvantage: bool | None) -> int:
     return bool(advantage) - bool(disadvantage)
 
 
-def keep_for(edge: int) -> Literal["higher", "lower"] | None:
+def keep_for(edge: int) -> notation.Keep | None:
     return None if edge == 0 else "higher" if edge > 0 else "lower"
 
 

@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rollbook.campaign.audience import Audience, Viewer, Visibility
+from rollbook.campaign.reasons import UNKNOWN_MEMBER
 from rollbook.campaign.roll import Roll
 from rollbook.campaign.sheet import Sheet
 
@@ -93,6 +94,13 @@ class Campaign(Struct):
     @property
     def names(self) -> dict[str, str]:
         return self.seen | {id: sheet.name for id, sheet in self.characters.items()}
+
+    def member(self, id: str) -> Member:
+        """A member who is still at the table."""
+        member = self.members.get(id)
+        if member is None or member.removed:
+            raise UNKNOWN_MEMBER(id=id)
+        return member
 
     def author(self, id: str) -> Member:
         """Who wrote an entry. The first entry's author is the GM that it creates."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol, runtime_chec
 
 from rollbook.campaign.command import Command
 from rollbook.campaign.fields import Expression, Fields
-from rollbook.campaign.reasons import INVALID
+from rollbook.campaign.reasons import INVALID, NOT_WHOLE
 from rollbook.campaign.sheet import Pool, Sheet
 from rollbook.language import Phrase
 
@@ -138,5 +138,4 @@ def vet_skill(system: RuleSystem, name: str, value: int | str) -> None:
         problem = Phrase("must be a rank: {ranks}", "doit être un degré de maîtrise : {ranks}")
         raise INVALID(field=f"skills.{name}", problem=problem.fill(ranks=", ".join(system.ranks)))
     if not system.ranks and not isinstance(value, int):
-        problem = Phrase("must be a whole number", "doit être un nombre entier")
-        raise INVALID(field=f"skills.{name}", problem=problem)
+        raise INVALID(field=f"skills.{name}", problem=NOT_WHOLE)

@@ -1,9 +1,6 @@
 """Markdown and BBCode. All text goes through `text`, so that none of it becomes markup."""
 
 import re
-from typing import Literal
-
-Format = Literal["markdown", "bbcode"]
 
 _LINE_BREAKS = re.compile("[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+")
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")

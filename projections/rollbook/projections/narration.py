@@ -64,7 +64,7 @@ def _what_was_done(voice: Voice, entry: Entry) -> list[str]:
         if entry.type in ("ruling", "correct") and command.get("command"):
             sentences.append(voice.say(_INSTEAD, command=voice.command(command["command"], entry)))
     if roll := standing_roll(entry):
-        sentences[-1] = voice.colon(sentences[-1], voice.grade(roll, entry.cast))
+        sentences[-1] = voice.colon(sentences[-1], voice.grade(roll))
         if roll.get("capped"):
             sentences.append(voice.say(_CAPPED))
         if roll.get("held"):

@@ -79,7 +79,7 @@ class Voice:
         sentence = self.command(command, entry, names)
         return f"{sentence} ({', '.join(terms)})" if terms else sentence
 
-    def grade(self, roll: Json, names: dict[str, str]) -> str:
+    def grade(self, roll: Json) -> str:
         total, facts = str(roll["total"]), roll.get("facts", {})
         if edge := _EDGES.get(facts.get("edge")):
             total = self.say(edge, total=total)

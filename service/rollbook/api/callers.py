@@ -12,6 +12,7 @@ from rollbook.api.service import service_of
 from rollbook.campaign.audience import Viewer
 from rollbook.campaign.reasons import UNKNOWN_MEMBER
 from rollbook.campaign.state import Campaign, Member
+from rollbook.language import Language
 from rollbook.ledger.head import Head
 from rollbook.ledger.ledger import UNKNOWN_CAMPAIGN
 from rollbook.projections.paging import Page
@@ -100,7 +101,7 @@ async def _visit(
     request: Request,
     id: str,
     _token: Annotated[object, Depends(bearer)],
-    lang: Literal["en", "fr"] | None = None,
+    lang: Language | None = None,
     rollbook_member: Annotated[
         str | None, Header(description="The player that a bot acts for.")
     ] = None,

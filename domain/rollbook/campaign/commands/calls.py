@@ -9,7 +9,7 @@ from pydantic import Field
 from rollbook.campaign.audience import Audience
 from rollbook.campaign.command import Command, DiceCommand
 from rollbook.campaign.fields import MemberId, Seq, kind
-from rollbook.campaign.reasons import INVALID, TOO_MANY, UNKNOWN_MEMBER
+from rollbook.campaign.reasons import INVALID, TOO_MANY
 from rollbook.campaign.state import Call
 from rollbook.campaign.table import Table
 from rollbook.dice.sources import OtherDiceNeeded, RecordedDice
@@ -85,9 +85,7 @@ class CallRoll(Command):
         if self.thrower is None:
             sheet = table.character(character).sheet if character else None
             return sheet.owner if sheet and not sheet.hidden else None
-        member = table.campaign.members.get(self.thrower)
-        if member is None or member.removed:
-            raise UNKNOWN_MEMBER(id=self.thrower)
+        member = table.campaign.member(self.thrower)
         if member.role not in ("gm", "player"):
             raise INVALID(field="thrower", problem=_NOT_A_PLAYER)
         return member.id

@@ -9,7 +9,7 @@ from rollbook.campaign.command import Command
 from rollbook.campaign.difference import rewrite_sheet, show_if_unhidden
 from rollbook.campaign.fields import CharacterId, Key, MemberId, Name, NewId
 from rollbook.campaign.fitting import MOST_LINES, SheetFields, fit
-from rollbook.campaign.reasons import GM_ONLY, INVALID, TOO_MANY, UNKNOWN_MEMBER
+from rollbook.campaign.reasons import GM_ONLY, INVALID, TOO_MANY
 from rollbook.campaign.sheet import Sheet
 from rollbook.campaign.table import Table
 from rollbook.language import Phrase
@@ -136,8 +136,6 @@ def refit(who: Character, sheet: Sheet, given: SheetFields) -> None:
 def _check_owner(table: Table, owner: str | None) -> None:
     if owner is None:
         return
-    member = table.campaign.members.get(owner)
-    if member is None or member.removed:
-        raise UNKNOWN_MEMBER(id=owner)
+    member = table.campaign.member(owner)
     if member.role not in ("gm", "player"):
         raise CANNOT_OWN(role=table.rules.word(member.role))

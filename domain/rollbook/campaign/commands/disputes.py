@@ -5,7 +5,7 @@ from typing import Any, Literal
 from rollbook.campaign.command import Command, DiceCommand
 from rollbook.campaign.commands.calls import InnerCommand
 from rollbook.campaign.fields import Seq, Statement
-from rollbook.campaign.reasons import INVALID, TOO_MANY
+from rollbook.campaign.reasons import GIVEN_TWICE, INVALID, TOO_MANY
 from rollbook.campaign.rewind.amend import ALREADY_RETRACTED, amend
 from rollbook.campaign.state import Dispute
 from rollbook.campaign.table import Table
@@ -36,7 +36,6 @@ _GOES_WITH_CORRECTED = Phrase(
     "goes with the verdict “corrected”, and only with it",
     "accompagne le verdict « corrected », et lui seul",
 )
-_GIVEN_TWICE = Phrase("is given twice", "figure deux fois")
 _OUTSIDE = Phrase("belongs beside the command, not in it", "se place à côté de la commande")
 _AS_THE_ENTRY = Phrase(
     "cannot be chosen: a correction is read by whoever reads its entry",
@@ -105,7 +104,7 @@ class _Correcting(DiceCommand):
         if self.command is None:
             return None
         if self.faces is not None and self.command.get("faces") is not None:
-            raise INVALID(field="faces", problem=_GIVEN_TWICE)
+            raise INVALID(field="faces", problem=GIVEN_TWICE)
         for field in ("nonce", "seal"):
             if self.command.get(field) is not None:
                 raise INVALID(field=f"command.{field}", problem=_OUTSIDE)

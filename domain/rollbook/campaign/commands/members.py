@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Literal
 from rollbook.campaign.command import Command, Who
 from rollbook.campaign.commands.sessions import set_options
 from rollbook.campaign.fields import MemberId, Name
-from rollbook.campaign.reasons import GM_ONLY, TOO_MANY, UNKNOWN_MEMBER
+from rollbook.campaign.reasons import GM_ONLY, TOO_MANY
 from rollbook.campaign.state import OPERATOR, Member, Role
 from rollbook.campaign.table import Table
 from rollbook.language import Phrase
@@ -83,7 +83,7 @@ class ReplaceToken(_Keeping):
         if not table.is_gm and self.member != table.author.id:
             raise GM_ONLY(what=Phrase("another member's token", "le jeton d’un autre membre"))
         table.announce(
-            "token_replaced", member=_member(table, self.member).id, invited=self.invited
+            "token_replaced", member=table.campaign.member(self.member).id, invited=self.invited
         )
 
 
@@ -95,7 +95,7 @@ class RemoveMember(_Keeping):
     member: MemberId
 
     def decide(self, table: Table) -> None:
-        leaving = _member(table, self.member)
+        leaving = table.campaign.member(self.member)
         if not any(m.role == "gm" and m is not leaving for m in _present(table)):
             raise LAST_GM()
         table.announce("member_left", member=leaving.id)
@@ -127,7 +127,7 @@ class Import(_Keeping):
 
     def decide(self, table: Table) -> None:
         table.announce("key_changed", before=table.campaign.public_key, after=self.public_key)
-        table.announce("token_replaced", member=_member(table, self.member).id)
+        table.announce("token_replaced", member=table.campaign.member(self.member).id)
         _reseal(table)
 
 
@@ -145,10 +145,3 @@ def _reseal(table: Table) -> None:
 
 def _present(table: Table) -> list[Member]:
     return [member for member in table.campaign.members.values() if not member.removed]
-
-
-def _member(table: Table, id: str) -> Member:
-    member = table.campaign.members.get(id)
-    if member is None or member.removed:
-        raise UNKNOWN_MEMBER(id=id)
-    return member

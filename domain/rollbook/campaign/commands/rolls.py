@@ -116,7 +116,7 @@ def _term(roll: Roll, kind: str, name: str, value: int) -> Term:
     return {"kind": section, "name": name, "value": value, "character": roll.character or ""}
 
 
-def _keep(roll: Roll) -> Literal["higher", "lower"] | None:
+def _keep(roll: Roll) -> notation.Keep | None:
     edge = roll.facts.get("edge", 0)
     return rolling.keep_for(-edge if roll.facts.get("under") else edge)
 

@@ -10,6 +10,7 @@ from rollbook.api.bodies import read_json
 from rollbook.api.callers import LAST_SEQ, Paging, Reading, Visiting
 from rollbook.api.openapi import with_body
 from rollbook.api.replies import PRIVATE, json_reply
+from rollbook.api.routes.entries import Format
 from rollbook.api.service import service_of
 from rollbook.campaign.fields import Fields, validated
 from rollbook.projections import previews
@@ -43,7 +44,7 @@ async def get_dispute(
     request: Request,
     reader: Reading,
     seq: int,
-    format: Literal["json", "markdown", "bbcode"] = "json",
+    format: Format = "json",
 ) -> Response:
     """A dispute's file: the audit, what to look at, the statements and the ruling."""
     file = await service_of(request).auditing(dispute_file, reader, seq)

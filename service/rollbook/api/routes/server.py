@@ -1,11 +1,10 @@
 """Routes that belong to no campaign."""
 
-from typing import Literal
-
 from fastapi import APIRouter, Request, Response
 
 from rollbook.api.replies import json_reply, language_of
 from rollbook.api.service import service_of
+from rollbook.language import Language
 from rollbook.projections.paging import listing
 from rollbook.projections.systems import describe
 
@@ -13,7 +12,7 @@ router = APIRouter(tags=["Server"])
 
 
 @router.get("/v1/systems")
-def get_systems(request: Request, lang: Literal["en", "fr"] | None = None) -> Response:
+def get_systems(request: Request, lang: Language | None = None) -> Response:
     """Each rule system's stats, options, commands and words."""
     shelf = service_of(request).ledger.shelf
     return json_reply(listing([describe(rules, language_of(request)) for rules in shelf], None))

@@ -1,7 +1,7 @@
 """Showing one public entry to people outside the campaign."""
 
 import hmac
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import APIRouter, Depends, Request, Response
 
@@ -12,6 +12,7 @@ from rollbook.api.replies import json_reply
 from rollbook.api.service import service_of
 from rollbook.campaign.audience import OUTSIDER
 from rollbook.campaign.entry import Json
+from rollbook.language import Language
 from rollbook.ledger.head import Head
 from rollbook.ledger.ledger import UNKNOWN_CAMPAIGN
 from rollbook.projections.audit import audit
@@ -47,7 +48,7 @@ async def get_shared_entry(
     id: str,
     seq: int,
     _key: Annotated[object, Depends(bearer)],
-    lang: Literal["en", "fr"] | None = None,
+    lang: Language | None = None,
 ) -> Response:
     """The audit as a spectator reads it. The bearer token is the entry's share key."""
     key, head = Credentials(request).token, await service_of(request).ledger.head(id)
